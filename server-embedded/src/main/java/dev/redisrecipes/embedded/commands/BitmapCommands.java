@@ -1,0 +1,125 @@
+package dev.redisrecipes.embedded.commands;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.redisrecipes.embedded.data.StringValue;
+import dev.redisrecipes.embedded.engine.Command.Keys;
+import dev.redisrecipes.embedded.engine.CommandTable;
+import dev.redisrecipes.embedded.engine.Request;
+import dev.redisrecipes.embedded.protocol.CommandError;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntBinaryOperator;
+
+/** Strings as bitmaps. */
+final class BitmapCommands {
+  private BitmapCommands() {}
+
+  static void addTo(CommandTable table) {
+    table.read("getbit", 3, Keys.ONE, r -> r.db().string(r.next()).bit(offset(r)));
+    table.write("setbit", 4, Keys.ONE, BitmapCommands::setBit);
+    table.read("bitcount", -2, Keys.ONE, BitmapCommands::count);
+    table.read("bitpos", -3, Keys.ONE, BitmapCommands::position);
+    table.write("bitop", -4, Keys.range(2, -1), BitmapCommands::combine);
+  }
+
+  private static long offset(Request request) {
+    String error = "ERR bit offset is not an integer or out of range";
+    long offset = request.nextAtLeast(0, error);
+    if (offset >= 1L << 32) {
+      throw new CommandError(error);
+    }
+    return offset;
+  }
+
+  private static Object setBit(Request request) {
+    String key = request.next();
+    long offset = offset(request);
+    String bit = request.next();
+    if (!bit.equals("0") && !bit.equals("1")) {
+      throw new CommandError("ERR bit is not an integer or out of range");
+    }
+    StringValue value = request.db().string(key);
+    boolean old = value.bit(offset);
+    value.setBit(offset, bit.equals("1"));
+    request.db().save(key, value);
+    return old;
+  }
+
+  /** Takes {@code [start [end [BYTE|BIT]]]}, and returns the bits that it means. */
+  private static Span bits(Request request, StringValue value) {
+    long start = request.hasMore() ? request.nextLong() : 0;
+    long stop = request.hasMore() ? request.nextLong() : -1;
+    int unit = !request.hasMore() || request.either("BYTE", "BIT") ? 8 : 1;
+    request.end();
+    Span span = Span.inString(start, stop, value.length() * 8L / unit);
+    return new Span(span.from() * unit, span.to() * unit);
+  }
+
+  private static Object count(Request request) {
+    StringValue value = request.db().string(request.next());
+    if (value.length() > 0 && request.remaining() == 1) {
+      throw CommandError.syntax();
+    }
+    Span span = bits(request, value);
+    long count = 0;
+    for (long at = span.from(); at < span.to(); ) {
+      boolean wholeByte = at % 8 == 0 && at + 8 <= span.to();
+      count +=
+          wholeByte
+              ? Integer.bitCount(value.byteAt(at / 8))
+              : Boolean.compare(value.bit(at), false);
+      at += wholeByte ? 8 : 1;
+    }
+    return count;
+  }
+
+  private static Object position(Request request) {
+    String key = request.next();
+    long wanted = request.nextLong();
+    if (wanted != 0 && wanted != 1) {
+      throw new CommandError("ERR The bit argument must be 1 or 0.");
+    }
+    if (!request.db().contains(key)) {
+      return -wanted;
+    }
+    StringValue value = request.db().string(key);
+    boolean openEnded = request.remaining() < 2;
+    Span span = bits(request, value);
+    for (long at = span.from(); at < span.to(); at++) {
+      if (value.bit(at) == (wanted == 1)) {
+        return at;
+      }
+    }
+    return wanted == 0 && openEnded && span.length() > 0 ? span.to() : -1;
+  }
+
+  private static Object combine(Request request) {
+    String name = request.option();
+    IntBinaryOperator operator =
+        switch (name) {
+          case "AND" -> (a, b) -> a & b;
+          case "OR" -> (a, b) -> a | b;
+          case "XOR", "NOT" -> (a, b) -> a ^ b;
+          default -> throw CommandError.syntax();
+        };
+    String target = request.next();
+    if (name.equals("NOT") && request.remaining() != 1) {
+      throw new CommandError("ERR BITOP NOT must be called with a single source key.");
+    }
+    List<StringValue> sources = request.rest().stream().map(request.db()::string).toList();
+    byte[] result = new byte[sources.stream().mapToInt(StringValue::length).max().orElse(0)];
+    Arrays.fill(result, (byte) (name.equals("AND") || name.equals("NOT") ? 0xff : 0));
+    for (StringValue source : sources) {
+      for (int i = 0; i < result.length; i++) {
+        result[i] = (byte) operator.applyAsInt(result[i], source.byteAt(i));
+      }
+    }
+    if (result.length == 0) {
+      request.db().remove(target);
+    } else {
+      request.db().replace(target, new StringValue(new String(result, ISO_8859_1)));
+    }
+    return result.length;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.redisrecipes.embedded.commands;
+
+import dev.redisrecipes.embedded.data.Database;
+import dev.redisrecipes.embedded.data.Glob;
+import dev.redisrecipes.embedded.data.Value;
+import dev.redisrecipes.embedded.engine.Command.Keys;
+import dev.redisrecipes.embedded.engine.CommandTable;
+import dev.redisrecipes.embedded.engine.Request;
+import dev.redisrecipes.embedded.protocol.CommandError;
+import dev.redisrecipes.embedded.protocol.Numbers;
+import dev.redisrecipes.embedded.protocol.Reply;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Commands for keys of any type. */
+final class KeyCommands {
+  private KeyCommands() {}
+
+  static void addTo(CommandTable table) {
+    table.write("del", -2, Keys.ALL, KeyCommands::delete);
+    table.write("unlink", -2, Keys.ALL, KeyCommands::delete);
+    table.read("exists", -2, Keys.ALL, KeyCommands::exists);
+    table.read("touch", -2, Keys.ALL, KeyCommands::exists);
+    table.read(
+        "type", 2, Keys.ONE, r -> new Reply.Status(value(r).map(Value::type).orElse("none")));
+    table.read(
+        "object|encoding",
+        3,
+        Keys.range(2, 2),
+        r -> Reply.orNil(value(r).map(Value::encoding).orElse(null)));
+    table.read("keys", 2, Keys.NONE, KeyCommands::keys);
+    table.read("randomkey", 1, Keys.NONE, r -> Samples.of(r, r.db().values(), null));
+    table.write("rename", 3, Keys.TWO, r -> rename(r, true));
+    table.write("renamenx", 3, Keys.TWO, r -> rename(r, false));
+    table.write("expire", -3, Keys.ONE, r -> expire(r, ExpiryUnit.EX));
+    table.write("pexpire", -3, Keys.ONE, r -> expire(r, ExpiryUnit.PX));
+    table.write("expireat", -3, Keys.ONE, r -> expire(r, ExpiryUnit.EXAT));
+    table.write("pexpireat", -3, Keys.ONE, r -> expire(r, ExpiryUnit.PXAT));
+    table.read("ttl", 2, Keys.ONE, r -> expiry(r, ExpiryUnit.EX));
+    table.read("pttl", 2, Keys.ONE, r -> expiry(r, ExpiryUnit.PX));
+    table.read("expiretime", 2, Keys.ONE, r -> expiry(r, ExpiryUnit.EXAT));
+    table.read("pexpiretime", 2, Keys.ONE, r -> expiry(r, ExpiryUnit.PXAT));
+    table.write("persist", 2, Keys.ONE, r -> r.db().persist(r.next()));
+  }
+
+  private static Optional<Value> value(Request request) {
+    return Optional.ofNullable(request.db().values().get(request.next()));
+  }
+
+  private static Object delete(Request request) {
+    return request.rest().stream().filter(request.db()::remove).count();
+  }
+
+  private static Object exists(Request request) {
+    return request.rest().stream().filter(request.db()::contains).count();
+  }
+
+  private static Object keys(Request request) {
+    String pattern = request.next();
+    return request.db().values().keys().stream().filter(key -> Glob.matches(pattern, key)).toList();
+  }
+
+  private static Object rename(Request request, boolean overwrite) {
+    Database db = request.db();
+    String from = request.next();
+    String to = request.next();
+    Value value = db.values().get(from);
+    if (value == null) {
+      throw new CommandError("ERR no such key");
+    }
+    if (!overwrite && db.contains(to)) {
+      return false;
+    }
+    long expiry = db.expiry(from);
+    db.remove(from);
+    db.replace(to, value);
+    if (expiry != Database.NEVER) {
+      db.expireAt(to, expiry);
+    }
+    return overwrite ? Reply.OK : true;
+  }
+
+  private static Object expire(Request request, ExpiryUnit unit) {
+    String key = request.next();
+    String amount = request.next();
+    Set<String> options = expiryOptions(request);
+    long at = unit.toEpochMillis(Numbers.parseLong(amount), request);
+    long old = request.db().expiry(key);
+    boolean had = old != Database.NEVER;
+    if (!request.db().contains(key)
+        || options.contains(had ? "NX" : "XX")
+        || (options.contains("GT") && (!had || at <= old))
+        || (options.contains("LT") && had && at >= old)) {
+      return false;
+    }
+    request.db().expireAt(key, at);
+    return true;
+  }
+
+  private static Set<String> expiryOptions(Request request) {
+    Set<String> options = new HashSet<>();
+    for (String word : request.rest()) {
+      if (!word.matches("(?i)NX|XX|GT|LT")) {
+        throw new CommandError("ERR Unsupported option " + word);
+      }
+      options.add(word.toUpperCase(Locale.ROOT));
+    }
+    if (options.contains("NX") && options.size() > 1) {
+      throw new CommandError("ERR NX and XX, GT or LT options at the same time are not compatible");
+    }
+    if (options.contains("GT") && options.contains("LT")) {
+      throw new CommandError("ERR GT and LT options at the same time are not compatible");
+    }
+    return options;
+  }
+
+  private static Object expiry(Request request, ExpiryUnit unit) {
+    String key = request.next();
+    if (!request.db().contains(key)) {
+      return -2;
+    }
+    long at = request.db().expiry(key);
+    return at == Database.NEVER ? -1 : unit.fromEpochMillis(at, request);
+  }
+}

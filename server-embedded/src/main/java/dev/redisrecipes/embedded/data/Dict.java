@@ -1,0 +1,125 @@
+package dev.redisrecipes.embedded.data;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A map in order of insertion, which can be scanned by cursor while it changes, and sampled. */
+public final class Dict<V> {
+  private static final class Entry<V> {
+    final String key;
+    final long serial;
+    V value;
+    boolean removed;
+
+    Entry(String key, long serial, V value) {
+      this.key = key;
+      this.serial = serial;
+      this.value = value;
+    }
+  }
+
+  private final Map<String, Entry<V>> byKey = new HashMap<>();
+  // Removed entries stay until they are the majority, which keeps removal O(1) on average.
+  private final List<Entry<V>> ordered = new ArrayList<>();
+  private long lastSerial;
+
+  public int size() {
+    return byKey.size();
+  }
+
+  public @Nullable V get(String key) {
+    Entry<V> entry = byKey.get(key);
+    return entry == null ? null : entry.value;
+  }
+
+  /** Returns whether the key is new. */
+  public boolean put(String key, V value) {
+    Entry<V> entry = byKey.get(key);
+    if (entry != null) {
+      entry.value = value;
+      return false;
+    }
+    entry = new Entry<>(key, ++lastSerial, value);
+    byKey.put(key, entry);
+    ordered.add(entry);
+    return true;
+  }
+
+  public @Nullable V remove(String key) {
+    Entry<V> entry = byKey.remove(key);
+    if (entry == null) {
+      return null;
+    }
+    entry.removed = true;
+    if (ordered.size() > 2 * byKey.size()) {
+      ordered.removeIf(each -> each.removed);
+    }
+    return entry.value;
+  }
+
+  public List<String> keys() {
+    List<String> keys = new ArrayList<>(size());
+    forEach((key, value) -> keys.add(key));
+    return keys;
+  }
+
+  public void forEach(BiConsumer<String, V> action) {
+    scan(0, Long.MAX_VALUE, action);
+  }
+
+  /** Visits up to {@code count} entries, and returns the next cursor or 0 at the end. */
+  public long scan(long cursor, long count, BiConsumer<String, V> action) {
+    int at = 0;
+    for (int high = ordered.size(); at < high; ) {
+      int middle = (at + high) >>> 1;
+      if (ordered.get(middle).serial < cursor) {
+        at = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    for (long visited = 0; at < ordered.size() && visited < count; at++) {
+      Entry<V> entry = ordered.get(at);
+      if (!entry.removed) {
+        action.accept(entry.key, entry.value);
+        visited++;
+      }
+    }
+    return at < ordered.size() ? ordered.get(at).serial : 0;
+  }
+
+  /** Random keys: distinct ones for a positive count, and with repeats for a negative one. */
+  public List<String> sample(long count) {
+    if (size() == 0 || count > size() / 2) {
+      List<String> all = keys();
+      Collections.shuffle(all);
+      return all.subList(0, (int) Math.min(all.size(), Math.abs(count)));
+    }
+    Collection<String> picked = count < 0 ? new ArrayList<>() : new LinkedHashSet<>();
+    while (picked.size() < Math.abs(count)) {
+      Entry<V> entry = ordered.get(ThreadLocalRandom.current().nextInt(ordered.size()));
+      if (!entry.removed) {
+        picked.add(entry.key);
+      }
+    }
+    return List.copyOf(picked);
+  }
+
+  /** Whether Redis would keep this many keys, and values of such lengths, in a listpack. */
+  boolean fitsListpack(int mostEntries) {
+    return size() <= mostEntries
+        && byKey.values().stream()
+            .allMatch(
+                entry ->
+                    entry.key.length() <= 64
+                        && !(entry.value instanceof String text && text.length() > 64));
+  }
+}

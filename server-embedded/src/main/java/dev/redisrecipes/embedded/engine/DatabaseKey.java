@@ -1,0 +1,4 @@
+package dev.redisrecipes.embedded.engine;
+
+/** A key with the number of its database. */
+record DatabaseKey(int database, String key) {}

@@ -1,0 +1,153 @@
+package dev.redisrecipes.embedded.engine;
+
+import dev.redisrecipes.embedded.data.Database;
+import dev.redisrecipes.embedded.protocol.CommandError;
+import dev.redisrecipes.embedded.protocol.Numbers;
+import java.util.List;
+import java.util.Locale;
+
+/** One command as its handler sees it: words to take in order, and the server to act on. */
+public final class Request {
+  private final Engine engine;
+  private final Client client;
+  private final Command command;
+  private final List<String> words;
+  private int at;
+
+  public Request(Engine engine, Client client, Command command, List<String> words) {
+    this.engine = engine;
+    this.client = client;
+    this.command = command;
+    this.words = words;
+    this.at = command.name().contains("|") ? 2 : 1;
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public Client client() {
+    return client;
+  }
+
+  public String name() {
+    return command.name();
+  }
+
+  public Database db() {
+    return engine.database(client.database);
+  }
+
+  public long nowMillis() {
+    return engine.clock.millis();
+  }
+
+  public int remaining() {
+    return words.size() - at;
+  }
+
+  public boolean hasMore() {
+    return remaining() > 0;
+  }
+
+  public String next() {
+    return take(1).get(0);
+  }
+
+  /** The next word in upper case. */
+  public String option() {
+    return next().toUpperCase(Locale.ROOT);
+  }
+
+  /** Takes the next word if it is this option. */
+  public boolean accept(String option) {
+    boolean found = hasMore() && words.get(at).equalsIgnoreCase(option);
+    at += found ? 1 : 0;
+    return found;
+  }
+
+  /** Takes one of two options, and returns whether it was the first. */
+  public boolean either(String first, String second) {
+    boolean isFirst = accept(first);
+    if (!isFirst && !accept(second)) {
+      throw CommandError.syntax();
+    }
+    return isFirst;
+  }
+
+  public long nextLong() {
+    return Numbers.parseLong(next());
+  }
+
+  /** Takes an integer of at least {@code least}; anything else gets {@code error}. */
+  public long nextAtLeast(long least, String error) {
+    long value = Numbers.parseLong(next(), error);
+    if (value < least) {
+      throw new CommandError(error);
+    }
+    return value;
+  }
+
+  public long nextCount() {
+    return nextAtLeast(0, "ERR value is out of range, must be positive");
+  }
+
+  /** Takes a count and then that many keys. */
+  public List<String> countedKeys() {
+    return take(nextAtLeast(1, "ERR numkeys should be greater than 0"));
+  }
+
+  public List<String> take(long count) {
+    if (count > remaining()) {
+      throw CommandError.syntax();
+    }
+    at += (int) count;
+    return words.subList(at - (int) count, at);
+  }
+
+  public List<String> rest() {
+    return take(remaining());
+  }
+
+  /** Refuses words that the command has no use for. */
+  public void end() {
+    if (hasMore()) {
+      throw CommandError.syntax();
+    }
+  }
+
+  /** Refuses, as a wrong count of arguments, words that do not come in pairs. */
+  public void expectPairs() {
+    if (remaining() % 2 != 0) {
+      throw CommandError.arity(name());
+    }
+  }
+
+  public void expectAtMost(int count) {
+    if (remaining() > count) {
+      throw CommandError.arity(name());
+    }
+  }
+
+  Request again() {
+    return new Request(engine, client, command, words);
+  }
+
+  List<String> keys() {
+    return command.keys().in(words);
+  }
+
+  Object run() {
+    try {
+      return command.handler().apply(this);
+    } catch (CommandError error) {
+      return error;
+    }
+  }
+
+  /** Runs where nothing may block: in a transaction or a script. An error is returned. */
+  public Object runWithoutWaiting() {
+    Object reply = run();
+    return reply instanceof Blocking.Wait wait ? wait.replyInTransaction() : reply;
+  }
+}

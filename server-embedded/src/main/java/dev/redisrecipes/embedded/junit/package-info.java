@@ -1,0 +1,5 @@
+/** Hands a JUnit test its Redis: start at {@link RedisTest}. */
+@NullMarked
+package dev.redisrecipes.embedded.junit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,6 @@
+package dev.redisrecipes.embedded.lua;
+
+/** Lua's {@code nil}. */
+public enum Nil {
+  NIL
+}
