@@ -19,6 +19,7 @@
 
   <modules>
     <module>server-embedded</module>
+    <module>recipes-core</module>
   </modules>
 
   <properties>

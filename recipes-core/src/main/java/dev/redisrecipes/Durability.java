@@ -1,0 +1,71 @@
+package dev.redisrecipes;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What must have a vital write, such as a grant or a job, before the call returns. */
+public final class Durability {
+  private static final int IF_ANY = -1;
+
+  private final int replicas;
+  private final boolean fsync;
+
+  private Durability(int replicas, boolean fsync) {
+    this.replicas = replicas;
+    this.fsync = fsync;
+  }
+
+  /**
+   * The default: one replica where the primary has any, and where the server allows {@code WAIT}.
+   */
+  public static Durability automatic() {
+    return new Durability(IF_ANY, false);
+  }
+
+  /** Only the primary's memory. A failover may then lose jobs, or give a lock two holders. */
+  public static Durability none() {
+    return new Durability(0, false);
+  }
+
+  /** This many replicas. Vital writes fail while fewer are online. */
+  public static Durability replicas(int count) {
+    checkArgument(count > 0, "The count of replicas must be positive, but is %s", count);
+    return new Durability(count, false);
+  }
+
+  /**
+   * The same servers must also have it on disk. This takes Redis 7.2 and {@code appendonly yes}.
+   */
+  public Durability withFsync() {
+    return new Durability(replicas, true);
+  }
+
+  /** How many replicas must have a write while this many are online. */
+  public int replicasNeeded(int online) {
+    return replicas == IF_ANY ? Math.min(1, online) : replicas;
+  }
+
+  public boolean needsFsync() {
+    return fsync;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Durability that && replicas == that.replicas && fsync == that.fsync;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(replicas, fsync);
+  }
+
+  @Override
+  public String toString() {
+    String level = replicas == 0 ? "none()" : "replicas(" + replicas + ")";
+    return "Durability."
+        + (replicas == IF_ANY ? "automatic()" : level)
+        + (fsync ? ".withFsync()" : "");
+  }
+}

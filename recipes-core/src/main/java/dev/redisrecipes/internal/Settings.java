@@ -1,0 +1,12 @@
+package dev.redisrecipes.internal;
+
+import dev.redisrecipes.Durability;
+import java.time.Duration;
+
+/** What the user chose. The namespace is escaped for use in keys. */
+public record Settings(
+    String namespace,
+    Durability durability,
+    Duration timeLimit,
+    boolean readsFromReplicas,
+    boolean allowsEviction) {}

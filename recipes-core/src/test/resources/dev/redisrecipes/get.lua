@@ -1,0 +1,2 @@
+-- KEYS: a string
+return redis.call('GET', KEYS[1])
