@@ -20,6 +20,7 @@
   <modules>
     <module>server-embedded</module>
     <module>recipes-core</module>
+    <module>recipes-locks</module>
   </modules>
 
   <properties>

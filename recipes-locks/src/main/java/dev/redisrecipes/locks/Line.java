@@ -1,0 +1,172 @@
+package dev.redisrecipes.locks;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.redisrecipes.OutcomeUnknownException;
+import dev.redisrecipes.spi.Backend;
+import dev.redisrecipes.spi.Call;
+import dev.redisrecipes.spi.Effect;
+import dev.redisrecipes.spi.Futures;
+import dev.redisrecipes.spi.Key;
+import dev.redisrecipes.spi.Limits;
+import dev.redisrecipes.spi.Reply;
+import dev.redisrecipes.spi.Script;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A way into one waiting line: requests of one weight under one limit. A lock is a line whose limit
+ * is 1. {@code line.lua} describes what Redis stores.
+ */
+record Line(Backend backend, Key key, int weight, int limit, Terms terms) {
+  /** The kinds of key that hold a line. */
+  static final List<String> KINDS = List.of("lock");
+
+  private static final Script ENTER = Script.load(Line.class, "enter", Effect.CONFIRMED_IN_TIME);
+  private static final Duration FOR_EVER = ChronoUnit.FOREVER.getDuration();
+
+  /** How long an interrupted caller waits for its request to be withdrawn. */
+  private static final Duration WITHDRAWAL = Duration.ofSeconds(1);
+
+  /** This process, as {@code pid@host}. */
+  private static final byte[] OWNER =
+      ManagementFactory.getRuntimeMXBean().getName().getBytes(UTF_8);
+
+  Lease acquire() throws InterruptedException {
+    return tryAcquire(FOR_EVER).orElseThrow();
+  }
+
+  Optional<Lease> tryAcquire(Duration wait) throws InterruptedException {
+    long nanos = Limits.waitNanos(wait);
+    Optional<Lease> lease =
+        Thread.currentThread().isInterrupted() ? Optional.empty() : request(nanos, true);
+    if (lease.isEmpty() && Thread.interrupted()) {
+      throw new InterruptedException("Interrupted while waiting for " + key);
+    }
+    return lease;
+  }
+
+  Optional<Lease> tryAcquire() {
+    return request(0, false);
+  }
+
+  Lease acquireUninterruptibly() {
+    return request(Limits.waitNanos(FOR_EVER), false).orElseThrow();
+  }
+
+  /**
+   * Returns nothing when the time is up or, if it is interruptible, when the thread is interrupted.
+   */
+  private Optional<Lease> request(long waitNanos, boolean interruptible) {
+    Tickets tickets = Tickets.of(backend);
+    long deadline = System.nanoTime() + waitNanos;
+    while (true) {
+      Ticket ticket = tickets.issue(key, terms);
+      boolean granted = false;
+      try {
+        Reply reply = enter(tickets, ticket, waitNanos > 0, interruptible);
+        Status status = reply == null ? Status.GONE : Status.of(reply.get(2));
+        if (status == Status.WAITING) {
+          backend.wakeups().expectHints();
+        }
+        // A grant whose reply came late is renewed before it is handed over, which takes one more
+        // call.
+        long patience =
+            status == Status.HELD ? backend.timeLimit().toNanos() : deadline - System.nanoTime();
+        granted = status != Status.GONE && await(ticket.granted, patience, interruptible);
+        if (granted) {
+          return Optional.of(new Lease(tickets, ticket));
+        }
+        if (interruptible && Thread.currentThread().isInterrupted()) {
+          return Optional.empty();
+        }
+        if (status == Status.GONE) {
+          long limitInForce = requireNonNull(reply).get(3).asLong();
+          checkArgument(
+              weight <= limitInForce,
+              "Asked for %s permits, but the limit of %s is %s",
+              weight,
+              key,
+              limitInForce);
+          // Redis has not yet cleared all that has expired, so "busy" might be wrong.
+          if (reply.get(1).asLong() == 0) {
+            continue;
+          }
+        }
+        if (deadline - System.nanoTime() <= 0) {
+          // If Redis cannot be reached, the answer is the outage, and not "busy".
+          tickets.leaveAndWait(ticket);
+          Futures.join(ticket.left);
+          return Optional.empty();
+        }
+      } finally {
+        if (!granted) {
+          tickets.leave(ticket, false);
+          Futures.awaitEnd(ticket.left, WITHDRAWAL);
+        }
+      }
+    }
+  }
+
+  /** Returns null if the thread was interrupted first. */
+  private @Nullable Reply enter(
+      Tickets tickets, Ticket ticket, boolean waits, boolean interruptible) {
+    Call call =
+        ENTER
+            .call(key)
+            .arg(ticket.id)
+            .arg(weight)
+            .arg(limit)
+            .arg(terms.lease().toMillis())
+            .arg(waits)
+            .arg(OWNER);
+    CompletableFuture<Reply> pending = backend.runUnlessInterrupted(call);
+    Futures.whenEnded(
+        pending,
+        (reply, failure) -> {
+          if (reply != null) {
+            tickets.answered(List.of(ticket), ticket.createdAt, reply);
+          }
+          ticket.entered.complete(footprint(reply, failure));
+        });
+    return interruptible && !pending.isDone() ? null : Futures.join(pending);
+  }
+
+  private static Ticket.Footprint footprint(
+      @Nullable Reply reply, @Nullable RuntimeException failure) {
+    if (reply == null ? failure instanceof OutcomeUnknownException : reply.wasInDoubt()) {
+      return Ticket.Footprint.ENTRY_AND_STRAY_COPIES;
+    }
+    return reply == null || Status.of(reply.get(2)) == Status.GONE
+        ? Ticket.Footprint.NOTHING
+        : Ticket.Footprint.ENTRY;
+  }
+
+  private static boolean await(
+      CompletableFuture<Boolean> granted, long nanos, boolean interruptible) {
+    try {
+      return requireNonNull(
+          interruptible
+              ? granted.get(nanos, NANOSECONDS)
+              : Uninterruptibles.getUninterruptibly(granted, nanos, NANOSECONDS));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (TimeoutException e) {
+      return false;
+    } catch (ExecutionException e) {
+      throw Futures.failure(e);
+    }
+  }
+}

@@ -1,0 +1,221 @@
+package dev.redisrecipes.locks;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.redisrecipes.spi.Key;
+import dev.redisrecipes.spi.Timers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * This client's knowledge of one request in a line: first a place, then a lease.
+ *
+ * <p>Redis counts a lease from when it runs a request, which is after the request was sent. So the
+ * ticket counts from just before it sent its last confirmed one, less a tenth for clocks that run
+ * at different speeds, and is always the first to consider the lease over. All times here are
+ * {@code nanoTime}.
+ */
+final class Ticket {
+  private enum State {
+    ASKING,
+    HELD,
+    LOST,
+    CLOSED
+  }
+
+  final String id;
+  final Key key;
+  final Terms terms;
+  final long createdAt = System.nanoTime();
+
+  /** True once granted, and false if the place was lost. */
+  final CompletableFuture<Boolean> granted = new CompletableFuture<>();
+
+  /** Ends with the first call, and tells what a release then has to do. */
+  final CompletableFuture<Footprint> entered = new CompletableFuture<>();
+
+  /** Ends with the first try at a release. */
+  final CompletableFuture<Boolean> left = new CompletableFuture<>();
+
+  /** What a request may have left in Redis. */
+  enum Footprint {
+    NOTHING,
+    ENTRY,
+    ENTRY_AND_STRAY_COPIES
+  }
+
+  private final Timers timers;
+  private final long leaseNanos;
+  private final List<Runnable> lossCallbacks = new ArrayList<>(0);
+  private State state = State.ASKING;
+  private boolean lost;
+  private int callsInFlight = 1;
+  private long token;
+  private long countedFrom = createdAt;
+  private long renewAt;
+  private long holdUntil;
+
+  Ticket(String id, Key key, Terms terms, Timers timers) {
+    this.id = id;
+    this.key = key;
+    this.terms = terms;
+    this.timers = timers;
+    this.leaseNanos = terms.lease().toNanos();
+    this.renewAt = createdAt + leaseNanos / 3;
+  }
+
+  synchronized long token() {
+    return token;
+  }
+
+  synchronized boolean isHeld() {
+    return state == State.HELD && System.nanoTime() - end() < 0;
+  }
+
+  synchronized boolean wasLost() {
+    return lost || (state == State.HELD && !isHeld());
+  }
+
+  synchronized boolean isWaiting() {
+    return state == State.ASKING;
+  }
+
+  synchronized boolean isIdle() {
+    return callsInFlight == 0;
+  }
+
+  synchronized boolean isActive() {
+    return state == State.ASKING || state == State.HELD;
+  }
+
+  synchronized boolean hasHeldTooLong() {
+    return state == State.HELD && terms.longestHold() != null && System.nanoTime() - holdUntil >= 0;
+  }
+
+  synchronized void onLost(Runnable callback) {
+    if (lost) {
+      timers.callBack(callback);
+    } else if (state == State.HELD) {
+      lossCallbacks.add(callback);
+    }
+  }
+
+  /** Renewals that are nearly due go along with those that are, which keeps timer runs rare. */
+  synchronized boolean wantsRenewal(long now) {
+    return isActive() && isIdle() && now - (renewAt - leaseNanos / 12) >= 0;
+  }
+
+  /** When the timer must next look at this ticket, if no reply comes first. */
+  synchronized OptionalLong nextEvent() {
+    if (state == State.HELD) {
+      return OptionalLong.of(isIdle() ? earlier(renewAt, end()) : end());
+    }
+    return state == State.ASKING && isIdle() ? OptionalLong.of(renewAt) : OptionalLong.empty();
+  }
+
+  synchronized void callStarted() {
+    callsInFlight++;
+  }
+
+  /** Takes Redis's confirmed answer to a call. */
+  synchronized void callAnswered(
+      long sentAt, Status status, long grantedToken, long millisUntilLineMoves) {
+    callsInFlight--;
+    if (state == State.HELD
+        && (!isHeld()
+            || status == Status.GONE
+            || status == Status.REVOKED
+            || (status == Status.HELD && grantedToken != token))) {
+      lose();
+    } else if (status == Status.HELD || (status == Status.WAITING && state == State.ASKING)) {
+      countedFrom = sentAt - countedFrom > 0 ? sentAt : countedFrom;
+      renewAt = countedFrom + leaseNanos / 3;
+      if (status == Status.HELD) {
+        take(grantedToken, leaseNanos / 4);
+      } else {
+        renewAt = earlier(renewAt, System.nanoTime() + MILLISECONDS.toNanos(millisUntilLineMoves));
+      }
+    } else if (state == State.ASKING) {
+      granted.complete(false);
+    } else {
+      // "Waiting" for a holder was overtaken by the hint, or a failover undid the grant. Ask again.
+      renewAt = System.nanoTime() + leaseNanos / 10;
+    }
+  }
+
+  /** A waiter rides out an outage for as long as its place, or one call, could have lasted. */
+  synchronized void callFailed(RuntimeException failure, Duration timeLimit) {
+    callsInFlight--;
+    long now = System.nanoTime();
+    renewAt = now + Math.min(leaseNanos / 10, SECONDS.toNanos(1));
+    if (state == State.ASKING && now - countedFrom > Math.max(leaseNanos, timeLimit.toNanos())) {
+      granted.completeExceptionally(failure);
+    }
+  }
+
+  /**
+   * Takes a hand-off without asking Redis, if half of the lease is left. Returns whether that
+   * settles it.
+   */
+  synchronized boolean takeHandOff(long grantedToken) {
+    take(grantedToken, leaseNanos / 2);
+    return state != State.ASKING;
+  }
+
+  synchronized void loseIfOver() {
+    if (state == State.HELD && !isHeld()) {
+      lose();
+    }
+  }
+
+  /** Ends a lease as lost, and a wait with this failure. */
+  synchronized void abort(RuntimeException failure) {
+    if (state == State.HELD) {
+      lose();
+    }
+    granted.completeExceptionally(failure);
+  }
+
+  /** Returns true the first time. */
+  synchronized boolean close() {
+    loseIfOver();
+    boolean first = state != State.CLOSED;
+    state = State.CLOSED;
+    lossCallbacks.clear();
+    return first;
+  }
+
+  private void take(long grantedToken, long leastRemaining) {
+    long now = System.nanoTime();
+    if (state == State.ASKING && !granted.isDone() && validUntil() - now > leastRemaining) {
+      state = State.HELD;
+      token = grantedToken;
+      holdUntil = now + requireNonNullElse(terms.longestHold(), Duration.ZERO).toNanos();
+      granted.complete(true);
+    }
+  }
+
+  private void lose() {
+    state = State.LOST;
+    lost = true;
+    lossCallbacks.forEach(timers::callBack);
+    lossCallbacks.clear();
+  }
+
+  private long validUntil() {
+    return countedFrom + leaseNanos - leaseNanos / 10;
+  }
+
+  private long end() {
+    return terms.longestHold() == null ? validUntil() : earlier(validUntil(), holdUntil);
+  }
+
+  private static long earlier(long a, long b) {
+    return a - b < 0 ? a : b;
+  }
+}
