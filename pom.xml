@@ -21,6 +21,7 @@
     <module>server-embedded</module>
     <module>recipes-core</module>
     <module>recipes-locks</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -192,9 +193,31 @@
   </build>
 
   <profiles>
+    <!-- The benchmarks are built unless the demo is asked for, which then downloads no peers. -->
+    <profile>
+      <id>everything</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
     <!-- Spotless and Error Prone on all code, NullAway on the source. -->
     <profile>
       <id>lint</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>

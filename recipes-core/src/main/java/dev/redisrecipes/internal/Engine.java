@@ -96,6 +96,9 @@ public final class Engine {
 
   /** Visits the keys with a prefix on every primary, with a pause after each step. */
   public void scan(String prefix, Duration pause, Consumer<String> visitor) {
+    if (topology.primaries().isEmpty()) {
+      refresh();
+    }
     String pattern = prefix.replaceAll("[\\\\*?\\[\\]]", "\\\\$0") + "*";
     for (Node node : topology.primaries()) {
       try {

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,6 +45,14 @@ public final class Sweeper {
     sweep(Duration.ZERO);
   }
 
+  /** Deletes every key of the namespace, for a test or a demo that has one of its own. */
+  public void deleteEverything() {
+    scan(
+        Duration.ZERO,
+        (kind, key) ->
+            backend.run(Call.command(Effect.REPEATABLE, "UNLINK").key(key).toleratingEviction()));
+  }
+
   private void schedule() {
     long millis = (long) (INTERVAL.toMillis() * ThreadLocalRandom.current().nextDouble(0.5, 1.5));
     backend
@@ -62,19 +71,28 @@ public final class Sweeper {
   }
 
   private void sweep(Duration pause) {
+    scan(
+        pause,
+        (kind, key) -> {
+          try {
+            tidiers.getOrDefault(kind, ignored -> {}).accept(key);
+          } catch (RefusedException e) {
+            LOG.debug("Left {} as it is", key, e);
+          }
+        });
+  }
+
+  private void scan(Duration pause, BiConsumer<String, Key> visitor) {
     String prefix = engine.settings().namespace() + ":";
     engine.scan(
         prefix,
         pause,
         name -> {
           int tag = name.indexOf(":{", prefix.length());
-          Consumer<Key> tidy = tag < 0 ? null : tidiers.get(name.substring(prefix.length(), tag));
-          try {
-            if (tidy != null) {
-              tidy.accept(new Key(name));
-            }
-          } catch (RefusedException e) {
-            LOG.debug("Left {} as it is", name, e);
+          String kind = tag < 0 ? "" : name.substring(prefix.length(), tag);
+          // With a colon in it, the key is of a longer namespace that starts as this one does.
+          if (!kind.isEmpty() && !kind.contains(":")) {
+            visitor.accept(kind, new Key(name));
           }
         });
   }

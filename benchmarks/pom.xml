@@ -1,0 +1,99 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.redisrecipes</groupId>
+    <artifactId>recipes-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>benchmarks</artifactId>
+  <name>Benchmarks</name>
+  <description>The recipes beside their peers. Not published.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-locks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>server-embedded</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>4.8.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.integration</groupId>
+      <artifactId>spring-integration-redis</artifactId>
+      <version>7.2.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>7.9.0.RELEASE</version>
+    </dependency>
+    <dependency>
+      <groupId>com.bucket4j</groupId>
+      <artifactId>bucket4j_jdk17-jedis</artifactId>
+      <version>8.15.0</version>
+    </dependency>
+  </dependencies>
+
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <profiles>
+    <profile>
+      <id>bench</id>
+      <properties>
+        <redis>process</redis>
+        <scenario>list</scenario>
+        <replica>false</replica>
+        <quick>false</quick>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <environmentVariables>
+                    <REDIS_URI>${redis}</REDIS_URI>
+                  </environmentVariables>
+                  <arguments>
+                    <argument>-Xms2g</argument>
+                    <argument>-Dreplica=${replica}</argument>
+                    <argument>-Dquick=${quick}</argument>
+                    <argument>-Dorg.slf4j.simpleLogger.defaultLogLevel=error</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.redisrecipes.benchmarks.Benchmarks</argument>
+                    <argument>${scenario}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,142 @@
+package dev.redisrecipes.benchmarks;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** Warms each contender until its rate is steady, then alternates between them in short windows. */
+final class Race {
+  private static final int MOST_SAMPLES_A_THREAD = 1 << 13;
+
+  private record Window(double perSecond, double p99Millis, double redisMicros) {}
+
+  private final Bench bench;
+  private final List<Contender> contenders;
+  private final List<List<Contender.Operation>> operations;
+  private final ExecutorService threads;
+  private volatile boolean running;
+
+  Race(Bench bench, int threadCount, List<Contender> contenders) {
+    this.bench = bench;
+    this.contenders = contenders;
+    this.operations =
+        contenders.stream()
+            .map(
+                contender ->
+                    IntStream.range(0, threadCount).mapToObj(contender.forThread()).toList())
+            .toList();
+    this.threads = Executors.newFixedThreadPool(threadCount);
+  }
+
+  double run(String title) throws InterruptedException {
+    List<List<Window>> rounds = new ArrayList<>();
+    try {
+      for (List<Contender.Operation> each : operations) {
+        warm(each);
+      }
+      for (int round = 0; round < (bench.isQuick() ? 5 : 11); round++) {
+        List<Window> windows = new ArrayList<>();
+        for (List<Contender.Operation> each : operations) {
+          windows.add(measure(each, bench.isQuick() ? 400 : 1000));
+        }
+        rounds.add(windows);
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+    return report(title, rounds);
+  }
+
+  /** Steady means that four windows in a row have not beaten the best by 3%. */
+  private void warm(List<Contender.Operation> each) throws InterruptedException {
+    double best = 0;
+    int least = each.size() > 1 ? 20 : 4;
+    int steady = 0;
+    for (int window = 0;
+        window < (bench.isQuick() ? least / 4 + 1 : 60) && (window < least || steady < 4);
+        window++) {
+      double rate = measure(each, 1000).perSecond();
+      steady = rate > best * 1.03 ? 0 : steady + 1;
+      best = Math.max(best, rate);
+    }
+  }
+
+  private Window measure(List<Contender.Operation> each, long millis) throws InterruptedException {
+    LongAdder done = new LongAdder();
+    double cpuBefore = bench.redisCpuSeconds();
+    long start = System.nanoTime();
+    running = true;
+    List<Future<long[]>> results =
+        each.stream().map(operation -> threads.submit(() -> repeat(operation, done))).toList();
+    Thread.sleep(millis);
+    running = false;
+    List<long[]> samples =
+        results.stream().map(com.google.common.util.concurrent.Futures::getUnchecked).toList();
+    double seconds = (System.nanoTime() - start) / 1e9;
+    long[] latencies = samples.stream().flatMapToLong(Arrays::stream).sorted().toArray();
+    return new Window(
+        done.sum() / seconds,
+        latencies[(int) (latencies.length * 0.99)] / 1e6,
+        (bench.redisCpuSeconds() - cpuBefore) * 1e6 / done.sum());
+  }
+
+  /** Returns the latest latencies. */
+  private long[] repeat(Contender.Operation operation, LongAdder done) throws Exception {
+    long[] latencies = new long[MOST_SAMPLES_A_THREAD];
+    int count = 0;
+    long before = System.nanoTime();
+    do {
+      operation.run();
+      long after = System.nanoTime();
+      latencies[count++ % latencies.length] = after - before;
+      before = after;
+    } while (running);
+    done.add(count);
+    return Arrays.copyOf(latencies, Math.min(count, latencies.length));
+  }
+
+  private double report(String title, List<List<Window>> rounds) {
+    System.out.printf(
+        "%n%-36s %12s %9s %14s   ratio (range)%n", title, "per second", "p99 ms", "Redis CPU us");
+    double againstBest = Double.POSITIVE_INFINITY;
+    for (int i = 0; i < contenders.size(); i++) {
+      int index = i;
+      double[] ratios =
+          rounds.stream()
+              .mapToDouble(round -> round.get(0).perSecond() / round.get(index).perSecond())
+              .sorted()
+              .toArray();
+      double ratio = ratios[ratios.length / 2];
+      List<Window> own = rounds.stream().map(round -> round.get(index)).toList();
+      System.out.printf(
+          Locale.ROOT,
+          "%-36s %,12.0f %9.2f %14.1f   %s%n",
+          contenders.get(i).name(),
+          median(own, Window::perSecond),
+          median(own, Window::p99Millis),
+          median(own, Window::redisMicros),
+          i == 0
+              ? ""
+              : String.format(
+                  Locale.ROOT,
+                  "%.2fx (%.2f to %.2f)",
+                  ratio,
+                  ratios[0],
+                  ratios[ratios.length - 1]));
+      againstBest = i == 0 ? againstBest : Math.min(againstBest, ratio);
+    }
+    System.out.printf(Locale.ROOT, "Against the best peer: %.2fx%n", againstBest);
+    return againstBest;
+  }
+
+  private static double median(List<Window> windows, ToDoubleFunction<Window> figure) {
+    return windows.stream().mapToDouble(figure).sorted().toArray()[windows.size() / 2];
+  }
+}

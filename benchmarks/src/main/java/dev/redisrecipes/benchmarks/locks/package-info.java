@@ -1,0 +1,5 @@
+/** The scenarios of {@code recipes-locks}. */
+@NullMarked
+package dev.redisrecipes.benchmarks.locks;
+
+import org.jspecify.annotations.NullMarked;
