@@ -25,6 +25,10 @@ public final class Reply {
     return wasInDoubt;
   }
 
+  public boolean isArray() {
+    return value instanceof List;
+  }
+
   public boolean isNil() {
     return value == null;
   }

@@ -141,7 +141,7 @@ public final class DistributedLock {
     }
 
     public DistributedLock build() {
-      return new DistributedLock(new Line(backend, key, 1, 1, terms));
+      return new DistributedLock(new Line(backend, key, 1, 1, true, terms));
     }
   }
 }

@@ -27,9 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A way into one waiting line: requests of one weight under one limit. A lock is a line whose limit
- * is 1. {@code line.lua} describes what Redis stores.
+ * is 1. {@code stored.lua} describes what Redis stores.
+ *
+ * @param exclusive whether no two requests of this line can ever hold together
  */
-record Line(Backend backend, Key key, int weight, int limit, Terms terms) {
+record Line(Backend backend, Key key, int weight, int limit, boolean exclusive, Terms terms) {
   /** The kinds of key that hold a line. */
   static final List<String> KINDS = List.of("lock");
 
@@ -75,10 +77,16 @@ record Line(Backend backend, Key key, int weight, int limit, Terms terms) {
       Ticket ticket = tickets.issue(key, terms);
       boolean granted = false;
       try {
-        Reply reply = enter(tickets, ticket, waitNanos > 0, interruptible);
-        Status status = reply == null ? Status.GONE : Status.of(reply.get(2));
+        LineReply reply = enter(tickets, ticket, waitNanos > 0, interruptible);
+        if (reply == null) {
+          return Optional.empty();
+        }
+        Status status = reply.first().status();
         if (status == Status.WAITING) {
           backend.wakeups().expectHints();
+          if (exclusive) {
+            tickets.follow(reply.ahead(), ticket);
+          }
         }
         // A grant whose reply came late is renewed before it is handed over, which takes one more
         // call.
@@ -92,7 +100,7 @@ record Line(Backend backend, Key key, int weight, int limit, Terms terms) {
           return Optional.empty();
         }
         if (status == Status.GONE) {
-          long limitInForce = requireNonNull(reply).get(3).asLong();
+          long limitInForce = reply.first().token();
           checkArgument(
               weight <= limitInForce,
               "Asked for %s permits, but the limit of %s is %s",
@@ -100,7 +108,7 @@ record Line(Backend backend, Key key, int weight, int limit, Terms terms) {
               key,
               limitInForce);
           // Redis has not yet cleared all that has expired, so "busy" might be wrong.
-          if (reply.get(1).asLong() == 0) {
+          if (reply.millisUntilMove() == 0) {
             continue;
           }
         }
@@ -120,7 +128,7 @@ record Line(Backend backend, Key key, int weight, int limit, Terms terms) {
   }
 
   /** Returns null if the thread was interrupted first. */
-  private @Nullable Reply enter(
+  private @Nullable LineReply enter(
       Tickets tickets, Ticket ticket, boolean waits, boolean interruptible) {
     Call call =
         ENTER
@@ -136,11 +144,11 @@ record Line(Backend backend, Key key, int weight, int limit, Terms terms) {
         pending,
         (reply, failure) -> {
           if (reply != null) {
-            tickets.answered(List.of(ticket), ticket.createdAt, reply);
+            tickets.answered(List.of(ticket), ticket.createdAt, LineReply.ofEnter(reply));
           }
           ticket.entered.complete(footprint(reply, failure));
         });
-    return interruptible && !pending.isDone() ? null : Futures.join(pending);
+    return interruptible && !pending.isDone() ? null : LineReply.ofEnter(Futures.join(pending));
   }
 
   private static Ticket.Footprint footprint(
@@ -148,7 +156,7 @@ record Line(Backend backend, Key key, int weight, int limit, Terms terms) {
     if (reply == null ? failure instanceof OutcomeUnknownException : reply.wasInDoubt()) {
       return Ticket.Footprint.ENTRY_AND_STRAY_COPIES;
     }
-    return reply == null || Status.of(reply.get(2)) == Status.GONE
+    return reply == null || LineReply.ofEnter(reply).first().status() == Status.GONE
         ? Ticket.Footprint.NOTHING
         : Ticket.Footprint.ENTRY;
   }

@@ -3,7 +3,7 @@ package dev.redisrecipes.locks;
 import dev.redisrecipes.spi.Reply;
 import java.util.List;
 
-/** How a request stands in Redis, in the order of the numbers in {@code line.lua}. */
+/** How a request stands in Redis, in the order of the numbers in {@code stored.lua}. */
 enum Status {
   GONE,
   WAITING,

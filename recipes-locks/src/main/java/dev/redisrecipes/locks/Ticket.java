@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This client's knowledge of one request in a line: first a place, then a lease.
@@ -54,6 +55,8 @@ final class Ticket {
   private final List<Runnable> lossCallbacks = new ArrayList<>(0);
   private State state = State.ASKING;
   private boolean lost;
+  private boolean handedOff;
+  private @Nullable Ticket successor;
   private int callsInFlight = 1;
   private long token;
   private long countedFrom = createdAt;
@@ -118,33 +121,43 @@ final class Ticket {
     return state == State.ASKING && isIdle() ? OptionalLong.of(renewAt) : OptionalLong.empty();
   }
 
+  /**
+   * Notes the request of this client that stands right behind, where only one can hold at a time.
+   */
+  synchronized void precede(Ticket next) {
+    successor = next;
+  }
+
+  /** Who may take over from this ticket, if it is closed now. */
+  synchronized @Nullable Ticket heir() {
+    return isHeld() ? successor : null;
+  }
+
   synchronized void callStarted() {
     callsInFlight++;
   }
 
   /** Takes Redis's confirmed answer to a call. */
   synchronized void callAnswered(
-      long sentAt, Status status, long grantedToken, long millisUntilLineMoves) {
+      long sentAt, Status status, long storedToken, long millisUntilLineMoves) {
     callsInFlight--;
-    if (state == State.HELD
-        && (!isHeld()
-            || status == Status.GONE
-            || status == Status.REVOKED
-            || (status == Status.HELD && grantedToken != token))) {
-      lose();
-    } else if (status == Status.HELD || (status == Status.WAITING && state == State.ASKING)) {
-      countedFrom = sentAt - countedFrom > 0 ? sentAt : countedFrom;
-      renewAt = countedFrom + leaseNanos / 3;
-      if (status == Status.HELD) {
-        take(grantedToken, leaseNanos / 4);
-      } else {
-        renewAt = earlier(renewAt, System.nanoTime() + MILLISECONDS.toNanos(millisUntilLineMoves));
+    if (status != Status.HELD && status != Status.WAITING) {
+      if (state == State.HELD) {
+        lose();
       }
-    } else if (state == State.ASKING) {
       granted.complete(false);
+      return;
+    }
+    // A lease that has run out here stays lost, whatever Redis says.
+    loseIfOver();
+    token = storedToken;
+    // A place keeps everyone behind it out just as a grant does, so either renewal counts.
+    countedFrom = sentAt - countedFrom > 0 ? sentAt : countedFrom;
+    renewAt = countedFrom + leaseNanos / 3;
+    if (status == Status.HELD || handedOff) {
+      take(leaseNanos / 4);
     } else {
-      // "Waiting" for a holder was overtaken by the hint, or a failover undid the grant. Ask again.
-      renewAt = System.nanoTime() + leaseNanos / 10;
+      renewAt = earlier(renewAt, System.nanoTime() + MILLISECONDS.toNanos(millisUntilLineMoves));
     }
   }
 
@@ -162,8 +175,13 @@ final class Ticket {
    * Takes a hand-off without asking Redis, if half of the lease is left. Returns whether that
    * settles it.
    */
-  synchronized boolean takeHandOff(long grantedToken) {
-    take(grantedToken, leaseNanos / 2);
+  synchronized boolean takeHandOff() {
+    if (token == 0) {
+      // The hint has overtaken the first reply, which brings the token.
+      handedOff = true;
+      return true;
+    }
+    take(leaseNanos / 2);
     return state != State.ASKING;
   }
 
@@ -186,15 +204,16 @@ final class Ticket {
     loseIfOver();
     boolean first = state != State.CLOSED;
     state = State.CLOSED;
+    successor = null;
     lossCallbacks.clear();
     return first;
   }
 
-  private void take(long grantedToken, long leastRemaining) {
+  private void take(long leastRemaining) {
     long now = System.nanoTime();
     if (state == State.ASKING && !granted.isDone() && validUntil() - now > leastRemaining) {
       state = State.HELD;
-      token = grantedToken;
+
       holdUntil = now + requireNonNullElse(terms.longestHold(), Duration.ZERO).toNanos();
       granted.complete(true);
     }

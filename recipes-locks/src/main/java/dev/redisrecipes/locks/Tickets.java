@@ -12,7 +12,6 @@ import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Futures;
 import dev.redisrecipes.spi.Key;
-import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import dev.redisrecipes.spi.Wakeups;
 import java.time.Duration;
@@ -20,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -71,17 +69,22 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
   }
 
   /** Takes the reply of {@code enter.lua} or {@code renew.lua} for these tickets. */
-  void answered(List<Ticket> asked, long sentAt, Reply reply) {
+  void answered(List<Ticket> asked, long sentAt, LineReply reply) {
     for (int i = 0; i < asked.size(); i++) {
       Ticket ticket = asked.get(i);
-      ticket.callAnswered(
-          sentAt,
-          Status.of(reply.get(2 + 2 * i)),
-          reply.get(3 + 2 * i).asLong(),
-          reply.get(1).asLong());
+      LineReply.Position position = reply.positions().get(i);
+      ticket.callAnswered(sentAt, position.status(), position.token(), reply.millisUntilMove());
       watch(ticket);
     }
-    onHint(reply.get(0).asText());
+    onHint(reply.hint());
+  }
+
+  /** Notes that a ticket stands right behind another, in a line that admits one at a time. */
+  void follow(String aheadId, Ticket ticket) {
+    Ticket ahead = open.get(aheadId);
+    if (ahead != null) {
+      ahead.precede(ticket);
+    }
   }
 
   @Override
@@ -90,20 +93,22 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
       return;
     }
     List<Ticket> unsure = new ArrayList<>(0);
-    for (Iterator<String> words = WORDS.split(hint).iterator(); words.hasNext(); ) {
-      Ticket ticket = open.get(words.next());
-      long token = Long.parseLong(words.next());
+    for (String word : WORDS.split(hint)) {
+      boolean granted = !word.startsWith("?");
+      Ticket ticket = open.get(granted ? word : word.substring(1));
       if (ticket == null) {
         continue;
       }
       // A hand-off is not confirmed by a replica until the waiter has renewed it.
-      if (token != 0 && !backend.needsConfirmation(ticket.key) && ticket.takeHandOff(token)) {
+      if (granted && !backend.needsConfirmation(ticket.key) && ticket.takeHandOff()) {
         watch(ticket);
       } else {
         unsure.add(ticket);
       }
     }
-    renew(unsure);
+    if (!unsure.isEmpty()) {
+      renew(unsure);
+    }
   }
 
   @Override
@@ -124,8 +129,17 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
 
   /** Ends a request for good. The release follows the first call, so that it cannot overtake it. */
   void leave(Ticket ticket, boolean mayBlock) {
+    Ticket heir = ticket.heir();
     if (!ticket.close()) {
       return;
+    }
+    // Redis can grant nobody else before the heir, whose place is a lease and who has its token. So
+    // the heir need not wait for the release to get there.
+    if (heir != null
+        && !ticket.wasLost()
+        && !backend.needsConfirmation(heir.key)
+        && heir.takeHandOff()) {
+      watch(heir);
     }
     Ticket.Footprint footprint = ticket.entered.getNow(null);
     if (footprint != null) {
@@ -156,14 +170,16 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
       ticket.left.complete(true);
       return;
     }
-    long strayMillis = footprint == Ticket.Footprint.ENTRY ? 0 : backend.timeLimit().toMillis();
-    Call call = LEAVE.call(ticket.key).arg(ticket.id).arg(strayMillis).toleratingEviction();
+    Call call = LEAVE.call(ticket.key).arg(ticket.id).toleratingEviction();
+    if (footprint == Ticket.Footprint.ENTRY_AND_STRAY_COPIES) {
+      call.arg(backend.timeLimit().toMillis());
+    }
     Futures.whenEnded(
         mayBlock ? backend.runUnlessInterrupted(call) : backend.submit(call),
         (reply, failure) -> {
           open.remove(ticket.id);
           if (reply != null) {
-            onHint(reply.get(0).asText());
+            onHint(LineReply.of(reply).hint());
             ticket.left.complete(true);
             return;
           }
@@ -241,7 +257,7 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
         backend.submit(call.within(Collections.max(List.of(third, LEAST_RENEWAL_LIMIT)))),
         (reply, failure) -> {
           if (reply != null) {
-            answered(chunk, sentAt, reply);
+            answered(chunk, sentAt, LineReply.of(reply));
           } else {
             failed(chunk, requireNonNull(failure));
           }
@@ -259,7 +275,8 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
   }
 
   private void tidy(Key key) {
-    while (backend.run(LEAVE.call(key).arg("").arg(0).toleratingEviction()).get(1).asLong() == 0) {
+    while (LineReply.of(backend.run(LEAVE.call(key).arg("").toleratingEviction())).millisUntilMove()
+        == 0) {
       LOG.trace("Tidying {}", key);
     }
   }

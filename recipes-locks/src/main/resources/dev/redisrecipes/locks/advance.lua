@@ -5,7 +5,7 @@ local STEPS = 100
 
 local function sweep()
   if sweep_cursor == '0' then
-    sweep_at = math.huge
+    sweep_at = 1 / 0
   end
   local page = redis.call('HSCAN', key, sweep_cursor, 'COUNT', STEPS)
   local fields = page[2]
@@ -24,25 +24,29 @@ local function sweep()
   end
 end
 
--- Returns the waiters that have left the line, and whether there is more to do at once.
-local function advance()
+-- Returns the waiters that have left the line, and whether there is more to do at once. It stops
+-- without looking at the next waiter when `usual_limit`, if there is one, leaves no room for anyone.
+local function advance(usual_limit)
   if sweep_at <= now or sweep_cursor ~= '0' then
     sweep()
   end
   local served, steps = {}, 0
-  while head ~= '' and steps < STEPS do
+  while head ~= '' and steps < STEPS and used ~= (stored_limit == 0 and usual_limit) do
     local request = get(head)
+    local limit = stored_limit > 0 and stored_limit or request.limit
     if request.expiry <= now then
       drop(request)
-    elseif request.weight > limit_for(request) then
+    elseif request.weight > limit then
       -- The limit was lowered under it. It would block the line for ever.
       drop(request)
       served[#served + 1] = request
-    elseif used + request.weight <= limit_for(request) then
+    elseif used + request.weight <= limit then
       -- It keeps its expiry, so dead waiters run out together rather than one after another.
       unlink(request)
-      grant(request)
+      used = used + request.weight
+      request.status, request.since, changed[request.id] = HELD, now, true
       served[#served + 1] = request
+      usual_limit = usual_limit and limit
     else
       break
     end
@@ -51,16 +55,16 @@ local function advance()
   return served, steps == STEPS or sweep_cursor ~= '0'
 end
 
--- Saves what advance did. Each client with served requests gets one hint of ids and tokens, with 0
--- for "ask again". Returns the caller's own hint, and the milliseconds until the line may next move.
-local function settle(served, unfinished)
-  save()
+-- Tells each client with served requests their ids, in one hint; a '?' before an id means "ask again".
+-- Returns the caller's own hint, and the milliseconds until the line may next move.
+local function announce(served, unfinished)
   local own_hint = ''
-  if #served > 0 then
+  if served[1] then
     local hints, caller = {}, client_of(ARGV[1])
-    for _, request in ipairs(served) do
-      local client = client_of(request.id)
-      hints[client] = (hints[client] or '') .. string.format('%s %.0f ', request.id, request.token)
+    for i = 1, #served do
+      local id = served[i].id
+      local client = client_of(id)
+      hints[client] = (hints[client] or '') .. (served[i].status == HELD and ' ' or ' ?') .. id
     end
     for client, hint in pairs(hints) do
       if client == caller then

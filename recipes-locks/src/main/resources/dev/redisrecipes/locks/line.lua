@@ -1,26 +1,6 @@
--- A line of weighted requests, served strictly in order of arrival. It is one hash, KEYS[1], with a
--- field for each request and one named 'state'. The waiters form a doubly linked list.
---
--- Every request is a lease with a stored expiry; the key has a TTL only while it holds no request.
--- A script reads through get, changes through put and drop, and ends with save. ARGV[1] is always a
--- request's id or '', so that one read fetches it with the state.
--- include: core/clock
-local GONE, WAITING, HELD, REVOKED, CANCELLED = 0, 1, 2, 3, 4
-local STATE_FORMAT, REQUEST_FORMAT = '>I4I4I4dddsss', '>BI4I4I6I6dsss'
-
-local key = KEYS[1]
-local first_read = redis.call('HMGET', key, 'state', ARGV[1])
-
--- The weight granted, the count of holders and waiters, and the limit set by setLimit or else 0.
-local used, live, stored_limit = 0, 0, 0
--- Nothing expires before sweep_at, and no tombstone outlives keep_until.
-local last_token, sweep_at, keep_until = 0, math.huge, 0
-local sweep_cursor, head, tail = '0', '', ''
-if first_read[1] then
-  used, live, stored_limit, last_token, sweep_at, keep_until, sweep_cursor, head, tail =
-    struct.unpack(STATE_FORMAT, first_read[1])
-end
-local may_have_ttl = first_read[1] and live == 0
+-- Changing a line. A script reads through get, changes through put and drop, and ends with save.
+-- include: stored
+local may_have_ttl = stored_state and live == 0
 
 local function decode(id, packed)
   if not packed then
@@ -35,7 +15,7 @@ local function decode(id, packed)
 end
 
 -- What this run has read, with false for a request that is not there, and what it has changed.
-local known, changed = { [ARGV[1]] = decode(ARGV[1], first_read[2]) }, {}
+local known, changed = { [ARGV[1]] = decode(ARGV[1], stored_request) }, {}
 
 local function get(id)
   if known[id] == nil then
@@ -79,24 +59,12 @@ local function drop(request)
   known[request.id], changed[request.id] = false, true
 end
 
-local function limit_for(request)
-  return stored_limit > 0 and stored_limit or request.limit
-end
-
-local function grant(request)
-  last_token = last_token < now_micros and now_micros or last_token + 1
-  used = used + request.weight
-  request.status, request.token, request.since = HELD, last_token, now
-  put(request)
-end
-
--- Writes the changes. An emptied key is touched no more, since its slot may be migrating.
-local function save()
+-- Writes the changes. On a full Redis the first write decides for the rest, so a script that adds a
+-- request begins with HSET and is refused whole, and any other begins with HDEL and runs.
+local function save(adds_request)
   local idle_until = live == 0 and stored_limit == 0 and math.max(keep_until * 1000, last_token)
   if idle_until and idle_until < now_micros then
-    if first_read[1] then
-      redis.call('DEL', key)
-    end
+    redis.call('DEL', key)
     return
   end
   local state = struct.pack(
@@ -112,8 +80,11 @@ local function save()
       deletes[#deletes + 1] = id
     end
   end
+  if not adds_request then
+    redis.call('HDEL', key, deletes[1] or '', unpack(deletes, 2))
+  end
   redis.call('HSET', key, unpack(writes))
-  if #deletes > 0 then
+  if adds_request and deletes[1] then
     redis.call('HDEL', key, unpack(deletes))
   end
   if idle_until then

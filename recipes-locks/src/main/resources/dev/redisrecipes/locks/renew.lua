@@ -3,9 +3,6 @@
 -- ARGV: id and lease in ms, for each request of one client
 -- Returns {hint, ms until the line may move}, followed by the status and token of each request.
 -- include: advance
--- include: core/when-full
-run_even_when_full(key)
-
 for i = 1, #ARGV, 2 do
   local request = get(ARGV[i])
   -- A waiter that is late but not yet swept has taken nothing from anyone, and keeps its place.
@@ -17,7 +14,9 @@ for i = 1, #ARGV, 2 do
   end
 end
 
-local reply = { settle(advance()) }
+local served, unfinished = advance()
+save()
+local reply = { announce(served, unfinished) }
 for i = 1, #ARGV, 2 do
   local request = known[ARGV[i]]
   reply[#reply + 1] = request and request.status or GONE
