@@ -65,7 +65,13 @@ public final class Threads {
     workers.shutdownNow();
     callbacks.shutdown();
     join(grace);
+    // A callback may be the one that is closing, and must not interrupt itself.
+    boolean interrupted = Thread.interrupted();
     callbacks.shutdownNow();
+    Thread.interrupted();
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
     join(Duration.ofSeconds(1));
   }
 

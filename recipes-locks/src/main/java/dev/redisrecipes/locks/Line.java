@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.redisrecipes.OutcomeUnknownException;
+import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
@@ -73,47 +74,26 @@ record Line(Backend backend, Key key, int weight, int limit, boolean exclusive, 
   private Optional<Lease> request(long waitNanos, boolean interruptible) {
     Tickets tickets = Tickets.of(backend);
     long deadline = System.nanoTime() + waitNanos;
+    int lapsedGrants = 0;
     while (true) {
       Ticket ticket = tickets.issue(key, terms);
       boolean granted = false;
       try {
         LineReply reply = enter(tickets, ticket, waitNanos > 0, interruptible);
-        if (reply == null) {
-          return Optional.empty();
-        }
-        Status status = reply.first().status();
-        if (status == Status.WAITING) {
-          backend.wakeups().expectHints();
-          if (exclusive) {
-            tickets.follow(reply.ahead(), ticket);
-          }
-        }
-        // A grant whose reply came late is renewed before it is handed over, which takes one more
-        // call.
-        long patience =
-            status == Status.HELD ? backend.timeLimit().toNanos() : deadline - System.nanoTime();
-        granted = status != Status.GONE && await(ticket.granted, patience, interruptible);
+        granted = reply != null && awaitTurn(tickets, ticket, reply, deadline, interruptible);
         if (granted) {
           return Optional.of(new Lease(tickets, ticket));
         }
-        if (interruptible && Thread.currentThread().isInterrupted()) {
+        if (reply == null || (interruptible && Thread.currentThread().isInterrupted())) {
           return Optional.empty();
         }
-        if (status == Status.GONE) {
-          long limitInForce = reply.first().token();
-          checkArgument(
-              weight <= limitInForce,
-              "Asked for %s permits, but the limit of %s is %s",
-              weight,
-              key,
-              limitInForce);
-          // Redis has not yet cleared all that has expired, so "busy" might be wrong.
-          if (reply.millisUntilMove() == 0) {
-            continue;
+        if (ticket.wasOffered()) {
+          if (++lapsedGrants == Ticket.MOST_LATE_GRANTS) {
+            throw ticket.tooSlow();
           }
-        }
-        if (deadline - System.nanoTime() <= 0) {
+        } else if (deadline - System.nanoTime() <= 0 && !reply.isBusyForNow()) {
           // If Redis cannot be reached, the answer is the outage, and not "busy".
+          ticket.throwLastFailure();
           tickets.leaveAndWait(ticket);
           Futures.join(ticket.left);
           return Optional.empty();
@@ -125,6 +105,40 @@ record Line(Backend backend, Key key, int weight, int limit, boolean exclusive, 
         }
       }
     }
+  }
+
+  private boolean awaitTurn(
+      Tickets tickets, Ticket ticket, LineReply reply, long deadline, boolean interruptible) {
+    LineReply.Position position = reply.first();
+    if (position.status() == Status.GONE) {
+      checkArgument(
+          weight <= position.token(),
+          "Asked for %s permits, but the limit of %s is %s",
+          weight,
+          key,
+          position.token());
+      return false;
+    }
+    if (position.status() == Status.WAITING) {
+      backend.wakeups().expectHints();
+      if (exclusive) {
+        tickets.follow(reply.ahead(), ticket);
+      }
+    }
+    // A grant that came in time but has yet to be confirmed gets one more call's time.
+    if (await(ticket.granted, deadline - System.nanoTime(), interruptible)
+        || (ticket.wasOffered()
+            && await(ticket.granted, backend.timeLimit().toNanos(), interruptible))) {
+      return true;
+    }
+    if (ticket.wasOffered()
+        && !ticket.granted.isDone()
+        && !(interruptible && Thread.currentThread().isInterrupted())) {
+      ticket.throwLastFailure();
+      throw new UnavailableException(
+          key + " was granted, but that could not be confirmed in time.", null);
+    }
+    return false;
   }
 
   /** Returns null if the thread was interrupted first. */
@@ -144,6 +158,9 @@ record Line(Backend backend, Key key, int weight, int limit, boolean exclusive, 
         pending,
         (reply, failure) -> {
           if (reply != null) {
+            if (reply.wasInDoubt()) {
+              ticket.distrustHints();
+            }
             tickets.answered(List.of(ticket), ticket.createdAt, LineReply.ofEnter(reply));
           }
           ticket.entered.complete(footprint(reply, failure));

@@ -34,6 +34,11 @@ record LineReply(String hint, long millisUntilMove, List<Position> positions, St
     return new LineReply(reply.get(0).asText(), reply.get(1).asLong(), positions, ahead);
   }
 
+  /** Whether a refusal may be owed to expired requests that Redis has not finished clearing. */
+  boolean isBusyForNow() {
+    return first().status() == Status.GONE && millisUntilMove == 0;
+  }
+
   Position first() {
     return positions.get(0);
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Timers;
 import java.time.Duration;
@@ -29,6 +30,9 @@ final class Ticket {
     CLOSED
   }
 
+  /** How often a grant may arrive too late to be of use before the caller is told. */
+  static final int MOST_LATE_GRANTS = 3;
+
   final String id;
   final Key key;
   final Terms terms;
@@ -40,8 +44,8 @@ final class Ticket {
   /** Ends with the first call, and tells what a release then has to do. */
   final CompletableFuture<Footprint> entered = new CompletableFuture<>();
 
-  /** Ends with the first try at a release. */
-  final CompletableFuture<Boolean> left = new CompletableFuture<>();
+  /** Ends with the first try at a release, and gives its hint. */
+  final CompletableFuture<String> left = new CompletableFuture<>();
 
   /** What a request may have left in Redis. */
   enum Footprint {
@@ -55,7 +59,10 @@ final class Ticket {
   private final List<Runnable> lossCallbacks = new ArrayList<>(0);
   private State state = State.ASKING;
   private boolean lost;
-  private boolean handedOff;
+  private boolean offered;
+  private boolean trustsHints = true;
+  private int lateGrants;
+  private @Nullable RuntimeException lastFailure;
   private @Nullable Ticket successor;
   private int callsInFlight = 1;
   private long token;
@@ -96,8 +103,9 @@ final class Ticket {
     return state == State.ASKING || state == State.HELD;
   }
 
-  synchronized boolean hasHeldTooLong() {
-    return state == State.HELD && terms.longestHold() != null && System.nanoTime() - holdUntil >= 0;
+  /** Whether to release it though its holder has not closed it. */
+  synchronized boolean isOverdue(long now) {
+    return (state == State.HELD || state == State.LOST) && now - releaseAt() >= 0;
   }
 
   synchronized void onLost(Runnable callback) {
@@ -115,6 +123,9 @@ final class Ticket {
 
   /** When the timer must next look at this ticket, if no reply comes first. */
   synchronized OptionalLong nextEvent() {
+    if (state == State.LOST) {
+      return OptionalLong.of(releaseAt());
+    }
     if (state == State.HELD) {
       return OptionalLong.of(isIdle() ? earlier(renewAt, end()) : end());
     }
@@ -137,11 +148,23 @@ final class Ticket {
     callsInFlight++;
   }
 
+  /** The request may have been entered twice, so a hint might be about an entry that has gone. */
+  synchronized void distrustHints() {
+    trustsHints = false;
+  }
+
+  /** Whether Redis has granted the request, even if the grant could not be taken. */
+  synchronized boolean wasOffered() {
+    return offered;
+  }
+
   /** Takes Redis's confirmed answer to a call. */
   synchronized void callAnswered(
       long sentAt, Status status, long storedToken, long millisUntilLineMoves) {
     callsInFlight--;
-    if (status != Status.HELD && status != Status.WAITING) {
+    lastFailure = null;
+    if ((status != Status.HELD && status != Status.WAITING)
+        || (token != 0 && token != storedToken)) {
       if (state == State.HELD) {
         lose();
       }
@@ -150,20 +173,36 @@ final class Ticket {
     }
     // A lease that has run out here stays lost, whatever Redis says.
     loseIfOver();
+    boolean hintCameFirst = offered && token == 0;
     token = storedToken;
     // A place keeps everyone behind it out just as a grant does, so either renewal counts.
     countedFrom = sentAt - countedFrom > 0 ? sentAt : countedFrom;
     renewAt = countedFrom + leaseNanos / 3;
-    if (status == Status.HELD || handedOff) {
+    if (status == Status.HELD) {
+      offered = true;
       take(leaseNanos / 4);
+      if (state == State.ASKING && ++lateGrants == MOST_LATE_GRANTS) {
+        granted.completeExceptionally(tooSlow());
+      }
     } else {
-      renewAt = earlier(renewAt, System.nanoTime() + MILLISECONDS.toNanos(millisUntilLineMoves));
+
+      offered = hintCameFirst;
+      if (hintCameFirst && trustsHints) {
+        take(leaseNanos / 2);
+      }
+      if (state == State.ASKING) {
+        renewAt =
+            earlier(
+                renewAt,
+                System.nanoTime() + MILLISECONDS.toNanos(hintCameFirst ? 0 : millisUntilLineMoves));
+      }
     }
   }
 
   /** A waiter rides out an outage for as long as its place, or one call, could have lasted. */
   synchronized void callFailed(RuntimeException failure, Duration timeLimit) {
     callsInFlight--;
+    lastFailure = failure;
     long now = System.nanoTime();
     renewAt = now + Math.min(leaseNanos / 10, SECONDS.toNanos(1));
     if (state == State.ASKING && now - countedFrom > Math.max(leaseNanos, timeLimit.toNanos())) {
@@ -171,17 +210,38 @@ final class Ticket {
     }
   }
 
+  /** Throws if the latest call failed, in which case nothing is known of the line. */
+  synchronized void throwLastFailure() {
+    if (lastFailure != null) {
+      throw lastFailure;
+    }
+  }
+
+  UnavailableException tooSlow() {
+    return new UnavailableException(
+        "Each grant of "
+            + key
+            + " was nearly over when it arrived: Redis answers too slowly for a lease of "
+            + terms.lease().toMillis()
+            + " ms.",
+        null);
+  }
+
   /**
-   * Takes a hand-off without asking Redis, if half of the lease is left. Returns whether that
-   * settles it.
+   * Takes a hand-off without asking Redis, if that is allowed and half of the lease is left.
+   *
+   * @return false if Redis has to be asked
    */
-  synchronized boolean takeHandOff() {
+  synchronized boolean takeHandOff(boolean allowed) {
+    offered = true;
     if (token == 0) {
-      // The hint has overtaken the first reply, which brings the token.
-      handedOff = true;
+      // The hint has overtaken the first reply, which brings the token and will deal with it.
+      trustsHints &= allowed;
       return true;
     }
-    take(leaseNanos / 2);
+    if (allowed && trustsHints) {
+      take(leaseNanos / 2);
+    }
     return state != State.ASKING;
   }
 
@@ -228,6 +288,12 @@ final class Ticket {
 
   private long validUntil() {
     return countedFrom + leaseNanos - leaseNanos / 10;
+  }
+
+  /** A lost lease is left to run out in Redis, which gives its holder time to stop. */
+  private long releaseAt() {
+    long runOut = countedFrom + 2 * leaseNanos;
+    return terms.longestHold() == null ? runOut : earlier(runOut, holdUntil);
   }
 
   private long end() {

@@ -100,7 +100,7 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
         continue;
       }
       // A hand-off is not confirmed by a replica until the waiter has renewed it.
-      if (granted && !backend.needsConfirmation(ticket.key) && ticket.takeHandOff()) {
+      if (granted && ticket.takeHandOff(!backend.needsConfirmation(ticket.key))) {
         watch(ticket);
       } else {
         unsure.add(ticket);
@@ -138,8 +138,17 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
     if (heir != null
         && !ticket.wasLost()
         && !backend.needsConfirmation(heir.key)
-        && heir.takeHandOff()) {
+        && heir.takeHandOff(true)) {
       watch(heir);
+      // Unless the release names the heir too, Redis may have lost the line, which the heir must
+      // learn.
+      Futures.whenEnded(
+          ticket.left,
+          (hint, failure) -> {
+            if (heir.isHeld() && (hint == null || !hint.endsWith(" " + heir.id))) {
+              renew(List.of(heir));
+            }
+          });
     }
     Ticket.Footprint footprint = ticket.entered.getNow(null);
     if (footprint != null) {
@@ -167,7 +176,7 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
       Ticket ticket, Ticket.Footprint footprint, boolean mayBlock, long firstTriedAt) {
     if (footprint == Ticket.Footprint.NOTHING) {
       open.remove(ticket.id);
-      ticket.left.complete(true);
+      ticket.left.complete("");
       return;
     }
     Call call = LEAVE.call(ticket.key).arg(ticket.id).toleratingEviction();
@@ -179,8 +188,9 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
         (reply, failure) -> {
           open.remove(ticket.id);
           if (reply != null) {
-            onHint(LineReply.of(reply).hint());
-            ticket.left.complete(true);
+            String hint = LineReply.of(reply).hint();
+            onHint(hint);
+            ticket.left.complete(hint);
             return;
           }
           if (ticket.left.completeExceptionally(requireNonNull(failure))) {
@@ -211,7 +221,7 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
     List<Ticket> due = new ArrayList<>();
     Map<Key, List<Ticket>> waiters = new HashMap<>();
     for (Ticket ticket : open.values()) {
-      if (ticket.hasHeldTooLong()) {
+      if (ticket.isOverdue(now)) {
         leave(ticket, false);
       }
       ticket.loseIfOver();

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.Test;
@@ -97,6 +98,44 @@ class DistributedLockTest extends LineContract {
                       told.await();
                     }))
         .isInstanceOf(LeaseLostException.class);
+  }
+
+  @Test
+  void everyLongestHoldReleasesEvenWhenItMeetsARenewal() throws Exception {
+    for (int i = 0; i < 300; i++) {
+      DistributedLock.builder(recipes, "a" + i)
+          .lease(ofSeconds(3))
+          .longestHold(ofMillis(750 + i))
+          .build()
+          .acquire();
+    }
+    awaitNoKeys();
+  }
+
+  @Test
+  void anHeirLearnsAtOnceThatRedisHasLostTheLine() throws Exception {
+    DistributedLock lock = DistributedLock.builder(recipes, "a").lease(Duration.ofHours(1)).build();
+    Lease first = lock.acquire();
+    Background<Lease> waiter = queue(lock::acquire);
+    keys().forEach(jedis::del);
+    first.close();
+    Lease heir = waiter.join();
+    eventually().until(() -> !heir.isHeld() || requests() == 1);
+  }
+
+  @Test
+  void aCallbackMayCloseItsClient() throws Exception {
+    CompletableFuture<Boolean> interrupted = new CompletableFuture<>();
+    DistributedLock.builder(recipes, "a")
+        .longestHold(ofMillis(1))
+        .build()
+        .acquire()
+        .onLost(
+            () -> {
+              recipes.close();
+              interrupted.complete(Thread.currentThread().isInterrupted());
+            });
+    assertThat(interrupted.get()).isFalse();
   }
 
   @Test

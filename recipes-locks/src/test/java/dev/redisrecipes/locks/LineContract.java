@@ -222,6 +222,36 @@ abstract class LineContract extends LineFixture {
   }
 
   @Test
+  void aHintForAnEntryThatHasExpiredGrantsNothingToItsRetry() throws Exception {
+    FaultProxy proxy = proxy();
+    Recipes slow = client(proxy.uri());
+    slow.backend().wakeups().expectHints();
+    eventually().until(proxy::hasSubscriber);
+    Lease first = hold(recipes);
+    FaultProxy.Trap stalled = proxy.holdReplyTo("EVALSHA");
+    Background<Lease> unlucky = Background.start(gate(slow, ofSeconds(1)).acquire());
+    stalled.awaitSprung();
+    first.close();
+
+    Lease rightful = hold(recipes);
+    holdsFor(ofSeconds(2), () -> !unlucky.isDone());
+    rightful.close();
+    assertThat(unlucky.join().token()).isGreaterThan(rightful.token());
+  }
+
+  @Test
+  void aGrantThatLapsesOnItsWayIsNotReportedAsBusy() throws Exception {
+    FaultProxy proxy = proxy();
+    Gate slow = gate(client(proxy.uri()), ofMillis(600));
+    FaultProxy.Trap stalled = proxy.holdReplyTo("EVAL");
+    Background<Optional<Lease>> caller = Background.start(slow.tryNow()::get);
+    stalled.awaitSprung();
+    hold(recipes).close();
+    stalled.release();
+    assertThat(caller.join()).isPresent();
+  }
+
+  @Test
   void aReleaseWhoseReplyIsLostStillHandsOver() throws Exception {
     FaultProxy proxy = proxy();
     Recipes unlucky = client(proxy.uri());

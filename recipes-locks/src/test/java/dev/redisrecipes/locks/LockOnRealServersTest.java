@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.Recipes;
+import dev.redisrecipes.RecipesException;
+import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.embedded.junit.NeedsRedisProcess;
 import dev.redisrecipes.embedded.junit.RedisProcess;
 import dev.redisrecipes.testing.Background;
@@ -16,6 +18,7 @@ import dev.redisrecipes.testing.ClusterDeployment;
 import dev.redisrecipes.testing.SentinelDeployment;
 import dev.redisrecipes.testing.Servers;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -89,11 +92,27 @@ class LockOnRealServersTest {
       first.close();
 
       assertThatThrownBy(DistributedLock.of(recipes, "b")::tryAcquire)
-          .isInstanceOf(OutcomeUnknownException.class);
+          .isInstanceOfAny(OutcomeUnknownException.class, UnavailableException.class);
       assertThat(waiter.isDone()).isFalse();
       Servers.resume(replica);
       assertThat(waiter.join().isHeld()).isTrue();
       eventually().atMost(ofSeconds(10)).until(() -> !jedis.exists("recipes:lock:{b}"));
+    }
+  }
+
+  @Test
+  void aHandOffThatNoReplicaConfirmsIsAnOutageAndNotBusy() throws Exception {
+    RedisProcess primary = servers.start();
+    RedisProcess replica = servers.startReplicaOf(primary);
+    try (Recipes recipes = Recipes.builder().timeLimit(ofSeconds(1)).connect(primary.uri())) {
+      Lease first = DistributedLock.of(recipes, "a").acquire();
+      Background<Optional<Lease>> waiter =
+          Background.start(() -> DistributedLock.of(recipes, "a").tryAcquire(ofSeconds(2)));
+      eventually()
+          .until(() -> Servers.<Long>ask(replica, copy -> copy.hlen("recipes:lock:{a}")) == 3);
+      Servers.pause(replica);
+      first.close();
+      assertThatThrownBy(waiter::join).isInstanceOf(RecipesException.class);
     }
   }
 
