@@ -21,6 +21,8 @@
     <module>server-embedded</module>
     <module>recipes-core</module>
     <module>recipes-locks</module>
+    <module>recipes-queues</module>
+    <module>recipes-search</module>
     <module>examples</module>
   </modules>
 
@@ -54,6 +56,16 @@
       <dependency>
         <groupId>dev.redisrecipes</groupId>
         <artifactId>recipes-locks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.redisrecipes</groupId>
+        <artifactId>recipes-queues</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.redisrecipes</groupId>
+        <artifactId>recipes-search</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,14 @@
     </dependency>
     <dependency>
       <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-queues</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-search</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
       <artifactId>server-embedded</artifactId>
     </dependency>
     <dependency>

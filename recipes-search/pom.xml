@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.redisrecipes</groupId>
+    <artifactId>recipes-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>recipes-search</artifactId>
+  <name>Recipes: search</name>
+  <description>A ranked inverted index and autocomplete on plain Redis.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-analysis-common</artifactId>
+      <version>9.12.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-analysis-icu</artifactId>
+      <version>9.12.3</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>server-embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
