@@ -82,6 +82,22 @@ class DifferentialTest {
     softly.assertAll();
   }
 
+  @Test
+  void hyperLogLogsEstimateAlike() throws IOException {
+    for (int size : new int[] {1, 50, 3000, 200_000}) {
+      compare(
+          "EVAL",
+          "for i = 1, ARGV[1] do redis.call('PFADD', KEYS[1], KEYS[1] .. '-item-' .. i) end return"
+              + " redis.call('PFCOUNT', KEYS[1])",
+          "1",
+          "log" + size,
+          "" + size);
+    }
+    compare("PFMERGE", "all", "log50", "log3000");
+    compare("PFCOUNT", "all", "log200000", "none");
+    softly.assertAll();
+  }
+
   private void compare(String... words) throws IOException {
     softly
         .assertThat(ours.call(words))

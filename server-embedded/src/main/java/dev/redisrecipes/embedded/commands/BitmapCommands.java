@@ -7,6 +7,7 @@ import dev.redisrecipes.embedded.engine.Command.Keys;
 import dev.redisrecipes.embedded.engine.CommandTable;
 import dev.redisrecipes.embedded.engine.Request;
 import dev.redisrecipes.embedded.protocol.CommandError;
+import dev.redisrecipes.embedded.protocol.Numbers;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
@@ -16,25 +17,25 @@ final class BitmapCommands {
   private BitmapCommands() {}
 
   static void addTo(CommandTable table) {
-    table.read("getbit", 3, Keys.ONE, r -> r.db().string(r.next()).bit(offset(r)));
+    table.read("getbit", 3, Keys.ONE, r -> r.db().string(r.next()).bit(offset(r.next(), 1)));
     table.write("setbit", 4, Keys.ONE, BitmapCommands::setBit);
     table.read("bitcount", -2, Keys.ONE, BitmapCommands::count);
     table.read("bitpos", -3, Keys.ONE, BitmapCommands::position);
     table.write("bitop", -4, Keys.range(2, -1), BitmapCommands::combine);
   }
 
-  private static long offset(Request request) {
-    String error = "ERR bit offset is not an integer or out of range";
-    long offset = request.nextAtLeast(0, error);
-    if (offset >= 1L << 32) {
-      throw new CommandError(error);
+  /** A position counted in units of this many bits. */
+  static long offset(String text, long unit) {
+    Long count = Numbers.toLong(text);
+    if (count == null || count < 0 || count >= 1L << 32 || count * unit >= 1L << 32) {
+      throw new CommandError("ERR bit offset is not an integer or out of range");
     }
-    return offset;
+    return count * unit;
   }
 
   private static Object setBit(Request request) {
     String key = request.next();
-    long offset = offset(request);
+    long offset = offset(request.next(), 1);
     String bit = request.next();
     if (!bit.equals("0") && !bit.equals("1")) {
       throw new CommandError("ERR bit is not an integer or out of range");

@@ -14,6 +14,8 @@ public final class Commands {
     ScanCommands.addTo(table);
     StringCommands.addTo(table);
     BitmapCommands.addTo(table);
+    BitfieldCommands.addTo(table);
+    HyperLogLogCommands.addTo(table);
     HashCommands.addTo(table);
     ListCommands.addTo(table);
     SetCommands.addTo(table);

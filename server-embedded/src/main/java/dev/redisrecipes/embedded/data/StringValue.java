@@ -35,6 +35,10 @@ public final class StringValue implements Value {
     return index < length ? bytes[(int) index] & 0xff : 0;
   }
 
+  public void setByte(int index, int value) {
+    bytes[index] = (byte) value;
+  }
+
   public boolean bit(long offset) {
     return (byteAt(offset >> 3) & (0x80 >> (offset & 7))) != 0;
   }

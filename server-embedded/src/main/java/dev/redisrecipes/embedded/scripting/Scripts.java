@@ -33,6 +33,8 @@ public final class Scripts {
     lua.globals()
         .set("redis", RedisLibrary.create(() -> requireNonNull(running)))
         .set("struct", StructLibrary.create())
+        .set("bit", BitLibrary.create())
+        .set("cjson", JsonLibrary.create())
         .set("cmsgpack", MessagePackLibrary.create());
     lua.globals().setMetatable(unknownGlobals);
     lua.freeze();
