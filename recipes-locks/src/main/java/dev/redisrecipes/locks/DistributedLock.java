@@ -5,11 +5,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.Recipes;
-import dev.redisrecipes.spi.Backend;
-import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Limits;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 
@@ -50,7 +49,7 @@ public final class DistributedLock {
   }
 
   public static Builder builder(Recipes recipes, String name) {
-    return new Builder(recipes.backend(), name);
+    return new Builder(Line.of(recipes, LineKind.LOCK, name, 1, 1));
   }
 
   /** Not reentrant: a thread that holds the lock would wait for itself. Waits for its turn. */
@@ -111,15 +110,39 @@ public final class DistributedLock {
     return view;
   }
 
+  /** Who holds the lock: at most one, but for the readers of a read-write lock. */
+  public List<Participant> holders() {
+    return Roster.read(line).ownKind().holders();
+  }
+
+  /** Who waits, first in line first. */
+  public List<Participant> waiters() {
+    return Roster.read(line).ownKind().waiters();
+  }
+
+  /**
+   * Stops the holder's renewals, and tells it that its lease is lost. Since it may still be at
+   * work, the next grant waits until it closes the lease, or the lease runs out.
+   *
+   * @return whether anyone held the lock
+   */
+  @CanIgnoreReturnValue
+  public boolean forceRelease() {
+    return Roster.read(line).ownKind().revoke(token -> true);
+  }
+
+  /** As {@link #forceRelease()}, but only if the holder is the one with this token. */
+  @CanIgnoreReturnValue
+  public boolean forceRelease(long token) {
+    return Roster.read(line).ownKind().revoke(held -> held == token);
+  }
+
   /** The settings of a handle. Handles of one name may differ in them. */
   public static final class Builder {
-    private final Backend backend;
-    private final Key key;
-    private Terms terms = Terms.DEFAULT;
+    private Line line;
 
-    private Builder(Backend backend, String name) {
-      this.backend = backend;
-      this.key = backend.key("lock", name);
+    private Builder(Line line) {
+      this.line = line;
     }
 
     /**
@@ -127,7 +150,7 @@ public final class DistributedLock {
      * by default.
      */
     public Builder lease(Duration lease) {
-      terms = terms.withLease(lease);
+      line = line.withLease(lease);
       return this;
     }
 
@@ -136,12 +159,12 @@ public final class DistributedLock {
      * default.
      */
     public Builder longestHold(Duration longestHold) {
-      terms = terms.withLongestHold(longestHold);
+      line = line.withLongestHold(longestHold);
       return this;
     }
 
     public DistributedLock build() {
-      return new DistributedLock(new Line(backend, key, 1, 1, true, terms));
+      return new DistributedLock(line);
     }
   }
 }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 /**
  * The right to something shared, which renews itself until it is closed. Any thread may use it.
  *
- * <p>A lease is lost when its renewals do not get through in time, when its longest hold is up, or
- * when its {@code Recipes} closes. {@link #isHeld} turns false before anyone else can be granted
- * the same right. But a process can pause just after it has looked, so what must never have two
- * writers should check the {@link #token}.
+ * <p>A lease is lost when its renewals do not get through in time, when its longest hold is up,
+ * when an operator forces its release, or when its {@code Recipes} closes. {@link #isHeld} turns
+ * false before anyone else can be granted the same right. But a process can pause just after it has
+ * looked, so what must never have two writers should check the {@link #token}.
  */
 public final class Lease implements AutoCloseable {
   private final Tickets tickets;
@@ -49,6 +49,11 @@ public final class Lease implements AutoCloseable {
   @Override
   public void close() {
     tickets.leaveAndWait(ticket);
+  }
+
+  /** Starts the release, so that several can be under way at once. */
+  void beginClosing() {
+    tickets.leave(ticket, false);
   }
 
   boolean wasLost() {

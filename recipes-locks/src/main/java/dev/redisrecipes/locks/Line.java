@@ -1,12 +1,12 @@
 package dev.redisrecipes.locks;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.redisrecipes.OutcomeUnknownException;
+import dev.redisrecipes.Recipes;
 import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Call;
@@ -16,7 +16,6 @@ import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Limits;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -29,22 +28,46 @@ import org.jspecify.annotations.Nullable;
 /**
  * A way into one waiting line: requests of one weight under one limit. A lock is a line whose limit
  * is 1. {@code stored.lua} describes what Redis stores.
- *
- * @param exclusive whether no two requests of this line can ever hold together
  */
-record Line(Backend backend, Key key, int weight, int limit, boolean exclusive, Terms terms) {
-  /** The kinds of key that hold a line. */
-  static final List<String> KINDS = List.of("lock");
-
+record Line(
+    Backend backend, LineKind kind, Key key, int weight, int limit, String owner, Terms terms) {
   private static final Script ENTER = Script.load(Line.class, "enter", Effect.CONFIRMED_IN_TIME);
   private static final Duration FOR_EVER = ChronoUnit.FOREVER.getDuration();
 
   /** How long an interrupted caller waits for its request to be withdrawn. */
   private static final Duration WITHDRAWAL = Duration.ofSeconds(1);
 
-  /** This process, as {@code pid@host}. */
-  private static final byte[] OWNER =
-      ManagementFactory.getRuntimeMXBean().getName().getBytes(UTF_8);
+  private static final String THIS_PROCESS = Owner.THIS_PROCESS.stored();
+
+  static Line of(Recipes recipes, LineKind kind, String name, int weight, int limit) {
+    Backend backend = recipes.backend();
+    return new Line(
+        backend, kind, backend.key(kind.inKeys, name), weight, limit, THIS_PROCESS, Terms.DEFAULT);
+  }
+
+  Line withWeight(int newWeight) {
+    return new Line(backend, kind, key, newWeight, limit, owner, terms);
+  }
+
+  Line withOwner(Owner newOwner) {
+    return new Line(backend, kind, key, weight, limit, newOwner.stored(), terms);
+  }
+
+  Line withLease(Duration lease) {
+    return new Line(backend, kind, key, weight, limit, owner, terms.withLease(lease));
+  }
+
+  Line withLongestHold(Duration hold) {
+    return new Line(backend, kind, key, weight, limit, owner, terms.withLongestHold(hold));
+  }
+
+  /**
+   * Whether a holder is sure to be alone, and so may hand over to a waiter of its own client
+   * directly. A semaphore's limit can change, and a leader must be the one that Redis names.
+   */
+  private boolean handsOverDirectly() {
+    return weight == limit && (kind == LineKind.LOCK || kind == LineKind.READ_WRITE);
+  }
 
   Lease acquire() throws InterruptedException {
     return tryAcquire(FOR_EVER).orElseThrow();
@@ -76,7 +99,7 @@ record Line(Backend backend, Key key, int weight, int limit, boolean exclusive, 
     long deadline = System.nanoTime() + waitNanos;
     int lapsedGrants = 0;
     while (true) {
-      Ticket ticket = tickets.issue(key, terms);
+      Ticket ticket = tickets.issue(key, terms, handsOverDirectly());
       boolean granted = false;
       try {
         LineReply reply = enter(tickets, ticket, waitNanos > 0, interruptible);
@@ -120,10 +143,7 @@ record Line(Backend backend, Key key, int weight, int limit, boolean exclusive, 
       return false;
     }
     if (position.status() == Status.WAITING) {
-      backend.wakeups().expectHints();
-      if (exclusive) {
-        tickets.follow(reply.ahead(), ticket);
-      }
+      tickets.follow(reply.ahead(), ticket);
     }
     // A grant that came in time but has yet to be confirmed gets one more call's time.
     if (await(ticket.granted, deadline - System.nanoTime(), interruptible)
@@ -152,7 +172,7 @@ record Line(Backend backend, Key key, int weight, int limit, boolean exclusive, 
             .arg(limit)
             .arg(terms.lease().toMillis())
             .arg(waits)
-            .arg(OWNER);
+            .arg(owner);
     CompletableFuture<Reply> pending = backend.runUnlessInterrupted(call);
     Futures.whenEnded(
         pending,

@@ -1,11 +1,14 @@
 package dev.redisrecipes.locks;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.spi.Key;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -17,16 +20,12 @@ import java.util.concurrent.locks.Lock;
  * Recipes}.
  */
 final class ReentrantView implements Lock {
-  private record Holder(Thread thread, Key key, int weight) {}
+  private record Holder(Thread thread, Key key) {}
 
-  private static final class Hold {
-    final Lease lease;
-    int depth = 1;
-
-    Hold(Lease lease) {
-      this.lease = lease;
-    }
-  }
+  /**
+   * A thread's lease, and the weight of each entry into it. A writer's lease also serves its reads.
+   */
+  private record Hold(Lease lease, int weight, List<Integer> entries) {}
 
   private record Holds(Map<Holder, Hold> byHolder) {}
 
@@ -66,11 +65,11 @@ final class ReentrantView implements Lock {
   @Override
   public void unlock() {
     Hold hold = holds().get(me());
-    if (hold == null) {
+    if (hold == null || !hold.entries.remove((Integer) line.weight())) {
       throw new IllegalMonitorStateException("This thread does not hold " + line.key());
     }
     boolean lost = hold.lease.wasLost();
-    if (--hold.depth == 0) {
+    if (hold.entries.isEmpty()) {
       holds().remove(me());
       hold.lease.close();
     }
@@ -105,18 +104,22 @@ final class ReentrantView implements Lock {
     if (!hold.lease.isHeld()) {
       throw new LeaseLostException(hold.lease);
     }
-    hold.depth++;
+    checkState(
+        hold.weight >= line.weight(),
+        "This thread reads under %s, and would wait for itself to write",
+        line.key());
+    hold.entries.add(line.weight());
     return true;
   }
 
   @CanIgnoreReturnValue
   private Lease keep(Lease lease) {
-    holds().put(me(), new Hold(lease));
+    holds().put(me(), new Hold(lease, line.weight(), Lists.newArrayList(line.weight())));
     return lease;
   }
 
   private Holder me() {
-    return new Holder(Thread.currentThread(), line.key(), line.weight());
+    return new Holder(Thread.currentThread(), line.key());
   }
 
   private Map<Holder, Hold> holds() {

@@ -36,6 +36,7 @@ final class Ticket {
   final String id;
   final Key key;
   final Terms terms;
+  final boolean handsOverDirectly;
   final long createdAt = System.nanoTime();
 
   /** True once granted, and false if the place was lost. */
@@ -70,7 +71,8 @@ final class Ticket {
   private long renewAt;
   private long holdUntil;
 
-  Ticket(String id, Key key, Terms terms, Timers timers) {
+  Ticket(String id, Key key, Terms terms, boolean handsOverDirectly, Timers timers) {
+    this.handsOverDirectly = handsOverDirectly;
     this.id = id;
     this.key = key;
     this.terms = terms;

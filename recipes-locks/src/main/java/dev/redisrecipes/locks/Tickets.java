@@ -50,15 +50,25 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
     this.backend = backend;
     this.alarm = backend.timers().alarm(this::tend);
     backend.wakeups().listen("line", this);
-    Line.KINDS.forEach(kind -> backend.sweeper().register(kind, this::tidy));
+    // Holders listen too, for a forced release.
+    backend.wakeups().expectHints();
+    for (LineKind kind : LineKind.values()) {
+      backend.sweeper().register(kind.inKeys, this::tidy);
+    }
   }
 
   static Tickets of(Backend backend) {
     return backend.service(Tickets.class, Tickets::new);
   }
 
-  Ticket issue(Key key, Terms terms) {
-    Ticket ticket = new Ticket(backend.newId(), key, terms, backend.timers());
+  void requireOpen() {
+    if (closed) {
+      throw closedException();
+    }
+  }
+
+  Ticket issue(Key key, Terms terms, boolean handsOverDirectly) {
+    Ticket ticket = new Ticket(backend.newId(), key, terms, handsOverDirectly, backend.timers());
     open.put(ticket.id, ticket);
     if (closed) {
       open.remove(ticket.id);
@@ -79,10 +89,10 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
     onHint(reply.hint());
   }
 
-  /** Notes that a ticket stands right behind another, in a line that admits one at a time. */
+  /** Notes that a ticket stands right behind another. */
   void follow(String aheadId, Ticket ticket) {
     Ticket ahead = open.get(aheadId);
-    if (ahead != null) {
+    if (ahead != null && ahead.handsOverDirectly) {
       ahead.precede(ticket);
     }
   }
@@ -284,7 +294,8 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
     }
   }
 
-  private void tidy(Key key) {
+  /** Does all that a line has left to do. */
+  void tidy(Key key) {
     while (LineReply.of(backend.run(LEAVE.call(key).arg("").toleratingEviction())).millisUntilMove()
         == 0) {
       LOG.trace("Tidying {}", key);

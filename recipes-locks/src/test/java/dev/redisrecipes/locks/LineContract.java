@@ -26,10 +26,13 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * What holds for everything that is granted from a line. Each recipe inherits it, set to admit one.
  */
+@Execution(ExecutionMode.CONCURRENT)
 abstract class LineContract extends LineFixture {
   /** A recipe, reduced to what they all have. */
   record Gate(Callable<Lease> acquire, Supplier<Optional<Lease>> tryNow, TimedTry tryFor) {}
