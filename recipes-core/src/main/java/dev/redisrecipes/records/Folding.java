@@ -1,0 +1,40 @@
+package dev.redisrecipes.records;
+
+import java.text.Normalizer;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Reduces text to what a reader takes for the same. */
+final class Folding {
+  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cf}\\x{FE00}-\\x{FE0F}]");
+  private static final Pattern SPACES = Pattern.compile("(?U)\\s+");
+  private static final Pattern ACCENTS = Pattern.compile("\\p{InCombiningDiacriticalMarks}");
+
+  private Folding() {}
+
+  /** Drops letter case, Unicode form, invisible characters and stray spaces. Indexes store this. */
+  static String identity(String text) {
+    String visible =
+        INVISIBLE.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
+    // Down, up and down again joins the letters that have several forms in one case, such as ẞ, ß
+    // and ss.
+    String caseless =
+        visible
+            .toLowerCase(Locale.ROOT)
+            .toUpperCase(Locale.ROOT)
+            .toLowerCase(Locale.ROOT)
+            .replace('ς', 'σ')
+            .replace("i\u0307", "i");
+    return SPACES
+        .matcher(Normalizer.normalize(caseless, Normalizer.Form.NFKC))
+        .replaceAll(" ")
+        .strip();
+  }
+
+  /** Drops accents as well, and splits syllables so that half of one is a prefix of it. */
+  static String forPrefix(String text) {
+    return ACCENTS
+        .matcher(Normalizer.normalize(identity(text), Normalizer.Form.NFD))
+        .replaceAll("");
+  }
+}
