@@ -1,12 +1,15 @@
 package dev.redisrecipes.spi;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.redisrecipes.internal.Engine;
 import dev.redisrecipes.internal.Subscriber;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Hints from scripts to this client, all on one subscription. A script sends one with {@code
@@ -21,18 +24,18 @@ public final class Wakeups {
     CompletableFuture<?> recheck();
   }
 
+  private static final Logger LOG = LoggerFactory.getLogger(Wakeups.class);
+
   private final Engine engine;
   private final Map<String, Listener> listeners = new ConcurrentHashMap<>();
   private final Subscriber subscriber;
 
   Wakeups(Engine engine) {
     this.engine = engine;
-    this.subscriber =
-        new Subscriber(
-            engine,
-            engine.settings().namespace() + ":wake:" + engine.clientId(),
-            this::deliver,
-            this::recheckAndForget);
+    this.subscriber = new Subscriber(engine);
+    subscriber.add(
+        new Subscriber.Name(engine.settings().namespace() + ":wake:" + engine.clientId(), false),
+        new Hints());
   }
 
   /** Takes the hints sent to a route, which is a word with no space in it. */
@@ -49,12 +52,31 @@ public final class Wakeups {
     subscriber.start();
   }
 
-  void recheckAndWait() {
-    Futures.awaitEnd(recheck(), engine.settings().timeLimit());
+  /** Listens to a named channel on the same subscription. Running the result stops that. */
+  public Runnable subscribe(Key channel, ChannelListener listener) {
+    return subscribe(new Subscriber.Name(channel.toString(), false), listener);
   }
 
-  private void recheckAndForget() {
-    var unused = recheck();
+  /**
+   * As {@link #subscribe}, for the channels that match a key in whose name {@code *} is any text.
+   */
+  public Runnable subscribeToPattern(Key pattern, ChannelListener listener) {
+    String text = pattern.toString();
+    int name = text.indexOf('{');
+    String glob =
+        text.substring(0, name).replaceAll("[\\\\*?\\[\\]]", "\\\\$0")
+            + text.substring(name).replaceAll("[\\\\?\\[\\]]", "\\\\$0");
+    return subscribe(new Subscriber.Name(glob, true), listener);
+  }
+
+  private Runnable subscribe(Subscriber.Name name, ChannelListener listener) {
+    subscriber.add(name, listener);
+    subscriber.start();
+    return () -> subscriber.remove(name, listener);
+  }
+
+  void recheckAndWait() {
+    Futures.awaitEnd(recheck(), engine.settings().timeLimit());
   }
 
   private CompletableFuture<?> recheck() {
@@ -62,11 +84,30 @@ public final class Wakeups {
         listeners.values().stream().map(Listener::recheck).toArray(CompletableFuture<?>[]::new));
   }
 
-  private void deliver(String message) {
-    int space = message.indexOf(' ');
-    Listener listener = space < 0 ? null : listeners.get(message.substring(0, space));
-    if (listener != null) {
-      listener.onHint(message.substring(space + 1));
+  private final class Hints implements ChannelListener {
+    private volatile boolean warned;
+
+    @Override
+    public void onSubscribed() {
+      var unused = recheck();
+    }
+
+    @Override
+    public void onRefused(String error) {
+      if (!warned) {
+        LOG.warn("Cannot subscribe to wake-ups, so waiters wake up to a second late: {}", error);
+      }
+      warned = true;
+    }
+
+    @Override
+    public void onMessage(String channel, byte[] bytes) {
+      String message = new String(bytes, UTF_8);
+      int space = message.indexOf(' ');
+      Listener listener = space < 0 ? null : listeners.get(message.substring(0, space));
+      if (listener != null) {
+        listener.onHint(message.substring(space + 1));
+      }
     }
   }
 }
