@@ -27,6 +27,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import redis.clients.jedis.Jedis;
 
 class RecordStoreTest extends Fixture {
@@ -108,7 +109,7 @@ class RecordStoreTest extends Fixture {
   }
 
   @ParameterizedTest
-  @org.junit.jupiter.params.provider.CsvSource({
+  @CsvSource({
     "Élodie,E\u0301LODIE",
     "Straße,STRASSE",
     "STRAẞE,strasse",

@@ -1,0 +1,4 @@
+-- KEYS: any, to choose the server
+-- Returns the server's time in milliseconds.
+-- include: core/clock
+return now
