@@ -180,6 +180,11 @@ public final class Backend {
 
   /** See {@code Recipes.close}. */
   public void close() {
+    for (Object service : services.values()) {
+      if (service instanceof Drainable drainable) {
+        drainable.drain();
+      }
+    }
     synchronized (newestFirst) {
       if (closing) {
         return;
