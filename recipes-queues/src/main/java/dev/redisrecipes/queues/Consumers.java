@@ -3,6 +3,7 @@ package dev.redisrecipes.queues;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.redisrecipes.spi.Backend;
+import dev.redisrecipes.spi.Drainable;
 import dev.redisrecipes.spi.Futures;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** The workers, pollers and subscriptions of one {@code Recipes}, which end with it. */
-final class Consumers implements AutoCloseable {
+final class Consumers implements Drainable {
   private final Map<Object, Runnable> closers = new HashMap<>();
   private final Backend backend;
   private boolean closed;
@@ -34,11 +35,11 @@ final class Consumers implements AutoCloseable {
 
   /** All at once, so that their grace periods overlap. */
   @Override
-  public void close() {
+  public void drain() {
     List<Runnable> all;
     synchronized (this) {
+      all = closed ? List.of() : List.copyOf(closers.values());
       closed = true;
-      all = List.copyOf(closers.values());
     }
     all.stream()
         .map(closer -> CompletableFuture.runAsync(closer, backend.timers()::callBack))

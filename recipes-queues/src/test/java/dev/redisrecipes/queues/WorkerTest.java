@@ -178,6 +178,27 @@ class WorkerTest extends QueueFixture {
   }
 
   @Test
+  void closingTheClientDrainsWorkersWhileOtherRecipesStillWork() throws Exception {
+    AutoCloseable laterService = () -> seen.add("service closed");
+    queue.add("a");
+    queue.work(
+        1,
+        job -> {
+          block(job);
+          recipes.backend().service(AutoCloseable.class, backend -> laterService);
+          seen.add("handled");
+        });
+    eventually().until(() -> seen.size() == 1);
+    Thread closing = new Thread(recipes::close);
+    closing.start();
+    eventually().until(() -> closing.getState() == Thread.State.WAITING);
+    gate.countDown();
+    closing.join();
+    assertThat(seen).containsExactly("a", "handled", "service closed");
+    assertThat(keys()).isEmpty();
+  }
+
+  @Test
   void aHandlerMayCloseItsOwnWorker() {
     CompletableFuture<Worker> worker = new CompletableFuture<>();
     queue.addAll(texts(2));
