@@ -208,8 +208,7 @@ public final class BloomFilter {
             .key(key(key));
     for (Item item : items) {
       for (int hash = 0; hash < hashes; hash++) {
-        long bit =
-            Math.floorMod(Hashing.murmur3_128(hash).hashLong(item.seed()).asLong(), bitsInKey);
+        long bit = Math.floorMod(splitMix(item.seed(), hash), bitsInKey);
         call.arg(adding ? "SET" : "GET").arg("u1").arg(bit);
         if (adding) {
           call.arg(true);
@@ -219,6 +218,16 @@ public final class BloomFilter {
     // Clearing a spare last bit makes the string at its full length, since Redis doubles one that
     // grows.
     return adding ? call.arg("SET").arg("u1").arg(bitsInKey).arg(false) : call;
+  }
+
+  /**
+   * An output of SplitMix64. Unlike sums of two hashes, these stay independent in a small filter.
+   */
+  private static long splitMix(long seed, int index) {
+    long state = seed + (index + 1) * 0x9E3779B97F4A7C15L;
+    state = (state ^ (state >>> 30)) * 0xBF58476D1CE4E5B9L;
+    state = (state ^ (state >>> 27)) * 0x94D049BB133111EBL;
+    return state ^ (state >>> 31);
   }
 
   private Key key(int index) {

@@ -6,10 +6,8 @@ import com.google.common.collect.Lists;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.benchmarks.Bench;
 import dev.redisrecipes.benchmarks.Scenario;
-import dev.redisrecipes.compact.BloomFilter;
 import dev.redisrecipes.compact.ShardedHash;
 import dev.redisrecipes.compact.ShardedSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,10 +16,9 @@ import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongBiFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import redis.clients.jedis.Jedis;
 
-/** The memory of sharded collections against plain ones, and a Bloom filter's true error rate. */
+/** The memory of sharded collections against plain ones. */
 public final class Compact implements Scenario {
   @Override
   public void run(Bench bench) {
@@ -31,8 +28,6 @@ public final class Compact implements Scenario {
       integers(bench, count, "64-bit", i -> i * 0x9E3779B97F4A7C15L);
     }
     integers(bench, 1_000_000, "32-bit", i -> (int) (i * 0x9E3779B1L));
-    bloom(bench, 0.01);
-    bloom(bench, 0.001);
   }
 
   private static void pairs(Bench bench, int count) {
@@ -96,26 +91,5 @@ public final class Compact implements Scenario {
         count,
         (recipes, some) ->
             checkState(adder.applyAsLong(recipes, some) == some.size(), "An entry was not new"));
-  }
-
-  private static void bloom(Bench bench, double rate) {
-    int count = 1_000_000;
-    Memory.bytesEach(
-        bench,
-        "BloomFilter at " + rate,
-        count,
-        (recipes, some) ->
-            BloomFilter.of(recipes, "b", count, rate).addAll(Lists.transform(some, i -> "in" + i)));
-    BloomFilter filter = BloomFilter.of(bench.recipes(), "b", count, rate);
-    int wrong =
-        Collections.frequency(
-            filter.mightContainEach(IntStream.range(0, count).mapToObj(i -> "out" + i).toList()),
-            true);
-    System.out.printf(
-        Locale.ROOT,
-        "False positives among %,d absent items: %.4f%%; %s%n%n",
-        count,
-        100.0 * wrong / count,
-        filter.fill());
   }
 }
