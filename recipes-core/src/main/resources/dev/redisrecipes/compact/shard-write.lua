@@ -45,10 +45,14 @@ end
 
 local function increment(shard, field, amount)
   local result = redis.pcall('HINCRBY', shard, field, amount)
-  if type(result) ~= 'table' then
-    return {redis.call('HGET', shard, field)}
+  if type(result) == 'table' then
+    if string.find(result.err, 'overflow') or string.find(result.err, 'not an integer') then
+      return UNFIT
+    end
+    -- Raises any other error again, since Redis 6.2 loses the text of one that Lua throws.
+    redis.call('HINCRBY', shard, field, amount)
   end
-  return (string.find(result.err, 'overflow') or string.find(result.err, 'not an integer')) and UNFIT or error(result)
+  return {redis.call('HGET', shard, field)}
 end
 
 local function apply(place, field, name, value)

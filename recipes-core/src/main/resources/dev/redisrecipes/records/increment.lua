@@ -22,7 +22,11 @@ if value == '0' then
 else
   local result = redis.pcall('HINCRBY', record, field, amount)
   if type(result) == 'table' then
-    return string.find(result.err, 'overflow') and {'unfit'} or error(result)
+    if string.find(result.err, 'overflow') then
+      return {'unfit'}
+    end
+    -- Raises any other error again, since Redis 6.2 loses the text of one that Lua throws.
+    redis.call('HINCRBY', record, field, amount)
   end
 end
 redis.call('HINCRBY', record, '#version', '1')
