@@ -7,7 +7,6 @@ import dev.redisrecipes.embedded.engine.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -54,7 +53,11 @@ public final class EmbeddedRedis implements AutoCloseable {
   public URI uri() {
     String password = URLEncoder.encode(loop.settings().password(), UTF_8).replace("+", "%20");
     return URI.create(
-        "redis://" + (password.isEmpty() ? "" : ":" + password + "@") + host() + ":" + port());
+        "redis://"
+            + (password.isEmpty() ? "" : ":" + password + "@")
+            + (host().contains(":") ? "[" + host() + "]" : host())
+            + ":"
+            + port());
   }
 
   /** Moves the clock behind {@code TIME}, expiry and blocking time-outs forward. */
@@ -80,6 +83,10 @@ public final class EmbeddedRedis implements AutoCloseable {
     loop.heal();
   }
 
+  void awaitEnd() throws InterruptedException {
+    loop.awaitEnd();
+  }
+
   /** Closes the port and every connection, and waits for the server's thread to end. */
   @Override
   public void close() {
@@ -88,6 +95,7 @@ public final class EmbeddedRedis implements AutoCloseable {
 
   /** The settings of a server. */
   public static final class Builder {
+    private String host = LOOPBACK;
     private int port;
     private String password = "";
     private boolean cluster;
@@ -101,6 +109,15 @@ public final class EmbeddedRedis implements AutoCloseable {
         throw new IllegalArgumentException("The port must be from 0 to 65535, but is " + port);
       }
       this.port = port;
+      return this;
+    }
+
+    /**
+     * Listens on this address in place of loopback. Anyone who can reach it can then use the
+     * server.
+     */
+    public Builder bind(String host) {
+      this.host = requireNonNull(host);
       return this;
     }
 
@@ -131,12 +148,19 @@ public final class EmbeddedRedis implements AutoCloseable {
     /** Returns a server that is already listening. */
     public EmbeddedRedis start() {
       try {
+        InetAddress address = InetAddress.getAllByName(host)[0];
         return new EmbeddedRedis(
             new EventLoop(
-                new InetSocketAddress(InetAddress.getAllByName(LOOPBACK)[0], port),
-                bound -> new Settings(LOOPBACK, bound, password, cluster, refusesEmptiedKeys)));
+                address,
+                new Settings(
+                    address.isAnyLocalAddress() ? LOOPBACK : host,
+                    port,
+                    password,
+                    cluster,
+                    refusesEmptiedKeys)));
       } catch (IOException e) {
-        throw new UncheckedIOException("Cannot listen on " + LOOPBACK + ":" + port, e);
+        throw new UncheckedIOException(
+            "Cannot listen on " + host + ":" + port + ": " + e.getMessage(), e);
       }
     }
   }

@@ -5,33 +5,34 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.redisrecipes.embedded.commands.Commands;
+import dev.redisrecipes.embedded.engine.Client;
 import dev.redisrecipes.embedded.engine.Engine;
 import dev.redisrecipes.embedded.engine.Settings;
 import dev.redisrecipes.embedded.lua.Lua;
+import dev.redisrecipes.embedded.scripting.Functions;
+import dev.redisrecipes.embedded.scripting.Scripts;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that owns the sockets and the engine. Other threads hand it tasks. */
-final class EventLoop {
-  private static final System.Logger LOG = System.getLogger(EventLoop.class.getName());
-  private static final Duration TASK_LIMIT = Duration.ofSeconds(30);
+final class EventLoop implements Runnable, Engine.Network {
+  private static final long TASK_LIMIT_MILLIS = 30_000;
 
   /** Work for the loop's thread. */
   interface Task {
@@ -43,22 +44,22 @@ final class EventLoop {
   private final Engine engine;
   private final Thread thread;
   private final Queue<FutureTask<?>> tasks = new ConcurrentLinkedQueue<>();
-  private final Set<Connection> attention = new LinkedHashSet<>();
-  private final Set<Connection> held = new HashSet<>();
+  private final Queue<Connection> attention = new ArrayDeque<>();
+  private final List<Connection> held = new ArrayList<>();
   private final List<Fault> replyFaults = new ArrayList<>();
   private long lastClientId;
 
-  EventLoop(InetSocketAddress address, IntFunction<Settings> settingsForPort) throws IOException {
+  /** The port of the settings may be 0, for a free one. */
+  EventLoop(InetAddress address, Settings wanted) throws IOException {
     selector = Selector.open();
     try {
-      port = new Port(address, selector);
+      port = new Port(new InetSocketAddress(address, wanted.port()), selector);
     } catch (IOException e) {
       selector.close();
       throw e;
     }
-    engine = new Engine(settingsForPort.apply(port.number()));
-    Commands.addAll(engine.commands);
-    thread = new Thread(null, this::run, "embedded-redis-" + port.number(), Lua.STACK_BYTES);
+    engine = new Engine(wanted.onPort(port.number()), Commands.TABLE, this);
+    thread = new Thread(null, this, "embedded-redis-" + port.number(), Lua.STACK_BYTES);
     thread.setDaemon(true);
     thread.start();
   }
@@ -92,10 +93,11 @@ final class EventLoop {
             closeConnections();
           }
           if (fault instanceof Fault.FlushScripts || fault instanceof Fault.Restart) {
-            engine.runUnasked("SCRIPT", "FLUSH");
+            Scripts.flush(engine);
           }
           if (fault instanceof Fault.Restart restart && !restart.keepsData()) {
             engine.flushAll();
+            Functions.flush(engine);
           }
         });
   }
@@ -108,11 +110,20 @@ final class EventLoop {
         });
   }
 
-  void stop() {
+  @Override
+  public void shutDown() {
     thread.interrupt();
+  }
+
+  void awaitEnd() throws InterruptedException {
+    thread.join();
+  }
+
+  void stop() {
+    shutDown();
     boolean interrupted = Thread.interrupted();
     try {
-      thread.join(TASK_LIMIT.toMillis());
+      thread.join(TASK_LIMIT_MILLIS);
     } catch (InterruptedException e) {
       interrupted = true;
     }
@@ -122,11 +133,19 @@ final class EventLoop {
   }
 
   void attendTo(Connection connection) {
-    attention.add(connection);
+    if (!connection.awaitsAttention) {
+      connection.awaitsAttention = true;
+      attention.add(connection);
+    }
   }
 
+  /**
+   * Looks at the connection again in the next turn, which comes by the time that it is held until.
+   */
   void hold(Connection connection) {
-    held.add(connection);
+    if (!held.contains(connection)) {
+      held.add(connection);
+    }
   }
 
   @Nullable Fault takeFaultFor(List<String> words) {
@@ -142,6 +161,30 @@ final class EventLoop {
     return null;
   }
 
+  @Override
+  public void run() {
+    try (selector) {
+      while (!Thread.currentThread().isInterrupted()) {
+        turn();
+      }
+    } catch (IOException e) {
+      log(System.Logger.Level.ERROR, "The server stopped", e);
+    } finally {
+      port.close();
+      closeConnections();
+    }
+  }
+
+  @Override
+  public void serveWhileBusy() {
+    try {
+      selector.selectNow();
+      serveReady();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private void await(Task task) {
     if (!thread.isAlive()) {
       throw new IllegalStateException("The server is closed");
@@ -155,7 +198,7 @@ final class EventLoop {
     tasks.add(future);
     selector.wakeup();
     try {
-      future.get(TASK_LIMIT.toMillis(), MILLISECONDS);
+      future.get(TASK_LIMIT_MILLIS, MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("Interrupted while waiting for the server", e);
@@ -164,29 +207,32 @@ final class EventLoop {
     }
   }
 
-  private void run() {
-    try (selector) {
-      while (!Thread.currentThread().isInterrupted()) {
-        turn();
-      }
-    } catch (IOException e) {
-      LOG.log(System.Logger.Level.ERROR, "The server stopped", e);
-    } finally {
-      port.close();
-      closeConnections();
-    }
-  }
-
   private void turn() throws IOException {
     for (FutureTask<?> task = tasks.poll(); task != null; task = tasks.poll()) {
       task.run();
     }
-    long due = Math.min(engine.tick(), releaseHeld());
-    if (attention.isEmpty()) {
-      selector.select(Math.max(1, Math.min(due - engine.clock.millis(), 60_000)));
-    } else {
-      selector.selectNow();
+    long due = engine.tick();
+    for (Connection connection : held) {
+      attendTo(connection);
     }
+    held.clear();
+    serveAttended();
+    for (Connection connection : held) {
+      due =
+          connection.heldUntilMillis() > engine.clock.millis()
+              ? Math.min(due, connection.heldUntilMillis())
+              : due;
+    }
+    selector.select(
+        Math.max(
+            1,
+            Math.min(
+                Math.min(due, engine.tick()) - engine.clock.millis(),
+                attention.isEmpty() ? 60_000 : 1)));
+    serveReady();
+  }
+
+  private void serveReady() {
     for (SelectionKey key : selector.selectedKeys()) {
       if (key.attachment() instanceof Connection connection) {
         connection.onReady();
@@ -195,20 +241,15 @@ final class EventLoop {
       }
     }
     selector.selectedKeys().clear();
-    while (!attention.isEmpty()) {
-      Connection next = attention.iterator().next();
-      next.proceed();
-      attention.remove(next);
-    }
+    serveAttended();
   }
 
-  /** Lets delayed replies go once their time has come, and returns when the next one's will. */
-  private long releaseHeld() {
-    held.stream()
-        .filter(connection -> connection.heldUntilMillis() <= engine.clock.millis())
-        .forEach(attention::add);
-    held.removeAll(attention);
-    return held.stream().mapToLong(Connection::heldUntilMillis).min().orElse(Long.MAX_VALUE);
+  private void serveAttended() {
+    for (Connection next = attention.poll(); next != null; next = attention.poll()) {
+      // What a connection queues for itself is sent as it proceeds.
+      next.proceed();
+      next.awaitsAttention = false;
+    }
   }
 
   private void accept() {
@@ -216,25 +257,34 @@ final class EventLoop {
     try {
       channel = port.accept();
       if (channel != null) {
+        engine.tick();
         engine.clients.add(new Connection(++lastClientId, this, engine, channel, selector));
+        engine.statistics.connections++;
       }
     } catch (IOException e) {
       if (channel != null) {
         closeQuietly(channel);
       }
-      LOG.log(System.Logger.Level.DEBUG, "Could not accept a connection", e);
+      log(System.Logger.Level.DEBUG, "Could not accept a connection", e);
     }
   }
 
   private void closeConnections() {
-    List.copyOf(engine.clients).forEach(client -> ((Connection) client).close());
+    for (Client client : List.copyOf(engine.clients)) {
+      ((Connection) client).close();
+    }
   }
 
   static void closeQuietly(Closeable channel) {
     try {
       channel.close();
     } catch (IOException e) {
-      LOG.log(System.Logger.Level.DEBUG, "Could not close a socket", e);
+      log(System.Logger.Level.DEBUG, "Could not close a socket", e);
     }
+  }
+
+  /** The logger is fetched when needed, since setting up logging would slow every start. */
+  static void log(System.Logger.Level level, String message, @Nullable Throwable cause) {
+    System.getLogger(EmbeddedRedis.class.getName()).log(level, message, cause);
   }
 }

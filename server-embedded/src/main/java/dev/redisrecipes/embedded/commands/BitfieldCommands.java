@@ -101,7 +101,7 @@ final class BitfieldCommands {
     lastBit.ifPresent(bit -> value.growTo(bit / 8 + 1));
     List<Object> replies = steps.stream().map(step -> step.apply(value)).toList();
     if (lastBit.isPresent()) {
-      request.db().save(key, value);
+      request.db().save(key, value, "setbit");
     }
     return replies;
   }

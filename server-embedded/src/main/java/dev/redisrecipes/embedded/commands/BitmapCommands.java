@@ -42,8 +42,11 @@ final class BitmapCommands {
     }
     StringValue value = request.db().string(key);
     boolean old = value.bit(offset);
+    boolean changes = old != bit.equals("1") || offset / 8 >= value.length();
     value.setBit(offset, bit.equals("1"));
-    request.db().save(key, value);
+    if (changes) {
+      request.db().save(key, value, "setbit");
+    }
     return old;
   }
 
@@ -117,9 +120,9 @@ final class BitmapCommands {
       }
     }
     if (result.length == 0) {
-      request.db().remove(target);
+      request.db().delete(target);
     } else {
-      request.db().replace(target, new StringValue(new String(result, ISO_8859_1)));
+      request.db().replace(target, new StringValue(new String(result, ISO_8859_1)), "set");
     }
     return result.length;
   }

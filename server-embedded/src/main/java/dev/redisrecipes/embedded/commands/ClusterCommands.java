@@ -52,6 +52,12 @@ final class ClusterCommands {
                     "")));
   }
 
+  static void refuseInCluster(Request request, String what) {
+    if (request.engine().settings.cluster()) {
+      throw new CommandError("ERR " + what + " is not allowed in cluster mode");
+    }
+  }
+
   private static void add(
       CommandTable table, String name, int arity, Function<Request, Object> handler) {
     table.keyless(

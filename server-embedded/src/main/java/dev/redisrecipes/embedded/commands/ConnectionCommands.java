@@ -1,7 +1,6 @@
 package dev.redisrecipes.embedded.commands;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.redisrecipes.embedded.engine.Client;
 import dev.redisrecipes.embedded.engine.Command.Flag;
@@ -12,31 +11,62 @@ import dev.redisrecipes.embedded.protocol.CommandError;
 import dev.redisrecipes.embedded.protocol.Numbers;
 import dev.redisrecipes.embedded.protocol.Reply;
 import java.security.MessageDigest;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 
-/** Logging in, choosing a protocol and a database, and {@code CLIENT}. */
-final class ConnectionCommands {
-  private ConnectionCommands() {}
+/**
+ * What a client sends as it connects. It uses no lambda, whose first use would double a server's
+ * start.
+ */
+final class ConnectionCommands implements Function<Request, Object> {
+  void addTo(CommandTable table) {
+    Flag[] always = {
+      Flag.NOSCRIPT, Flag.NO_AUTH, Flag.ALLOW_BUSY, Flag.WHILE_SUBSCRIBED, Flag.NOT_QUEUED
+    };
+    table.keyless("ping", -1, this, Flag.WHILE_SUBSCRIBED);
+    table.keyless("echo", 2, this);
+    table.keyless("select", 2, this);
+    table.keyless("auth", -2, this, Flag.NOSCRIPT, Flag.NO_AUTH, Flag.ALLOW_BUSY);
+    table.keyless("hello", -1, this, Flag.NOSCRIPT, Flag.NO_AUTH, Flag.ALLOW_BUSY);
+    table.keyless("quit", -1, this, always);
+    table.keyless("reset", 1, this, always);
+    table.keyless("client|setname", 3, this, Flag.NOSCRIPT);
+    table.keyless("client|setinfo", 4, this, Flag.NOSCRIPT);
+  }
 
-  static void addTo(CommandTable table) {
-    table.keyless("ping", -1, ConnectionCommands::ping, Flag.WHILE_SUBSCRIBED);
-    table.keyless("echo", 2, Request::next);
-    table.keyless("select", 2, ConnectionCommands::select);
-    table.keyless("auth", -2, ConnectionCommands::auth, Flag.NOSCRIPT, Flag.NO_AUTH);
-    table.keyless("hello", -1, ConnectionCommands::hello, Flag.NOSCRIPT, Flag.NO_AUTH);
-    Flag[] always = {Flag.NOSCRIPT, Flag.NO_AUTH, Flag.WHILE_SUBSCRIBED, Flag.NOT_QUEUED};
-    table.keyless("quit", -1, ConnectionCommands::quit, always);
-    table.keyless("reset", 1, ConnectionCommands::reset, always);
-    table.keyless("client|id", 2, r -> r.client().id, Flag.NOSCRIPT);
-    table.keyless(
-        "client|getname", 2, r -> Reply.orNil(r.client().attributes.get("name")), Flag.NOSCRIPT);
-    table.keyless("client|setname", 3, r -> setName(r.client(), r.next()), Flag.NOSCRIPT);
-    table.keyless("client|setinfo", 4, ConnectionCommands::setInfo, Flag.NOSCRIPT);
-    table.keyless("client|info", 2, r -> describe(r.engine(), List.of(r.client())), Flag.NOSCRIPT);
-    table.keyless("client|list", 2, r -> describe(r.engine(), r.engine().clients), Flag.NOSCRIPT);
+  @Override
+  public Object apply(Request request) {
+    return switch (request.name()) {
+      case "ping" -> ping(request);
+      case "echo" -> request.next();
+      case "select" -> select(request);
+      case "auth" -> auth(request);
+      case "hello" -> hello(request);
+      case "quit" -> quit(request);
+      case "reset" -> reset(request);
+      case "client|setname" -> setName(request.client(), request.next());
+      default -> setInfo(request);
+    };
+  }
+
+  /** Takes the number of a database. */
+  static int database(Request request, String notANumber) {
+    long number = Numbers.parseLong(request.next(), notANumber);
+    if (number != (int) number) {
+      throw new CommandError(
+          notANumber.contains("range")
+              ? "ERR value is out of range, value must between -2147483648 and 2147483647"
+              : notANumber);
+    }
+    return (int) number;
+  }
+
+  static int existing(int database) {
+    if (database < 0 || database >= Engine.DATABASES) {
+      throw new CommandError("ERR DB index is out of range");
+    }
+    return database;
   }
 
   private static Object ping(Request request) {
@@ -44,18 +74,15 @@ final class ConnectionCommands {
     if (request.engine().onlyListens(request.client())) {
       return List.of("pong", request.hasMore() ? request.next() : "");
     }
-    return request.hasMore() ? request.next() : new Reply.Status("PONG");
+    return request.hasMore() ? request.next() : Reply.PONG;
   }
 
   private static Object select(Request request) {
-    long number = request.nextLong();
-    if (request.engine().settings.cluster() && number != 0) {
-      throw new CommandError("ERR SELECT is not allowed in cluster mode");
+    int number = database(request, Numbers.NOT_AN_INTEGER);
+    if (number != 0) {
+      ClusterCommands.refuseInCluster(request, "SELECT");
     }
-    if (number < 0 || number >= Engine.DATABASES) {
-      throw new CommandError("ERR DB index is out of range");
-    }
-    request.client().database = (int) number;
+    request.client().database = existing(number);
     return Reply.OK;
   }
 
@@ -63,7 +90,7 @@ final class ConnectionCommands {
     if (request.remaining() > 2) {
       throw CommandError.syntax();
     }
-    if (request.remaining() == 1 && request.engine().settings.password().isEmpty()) {
+    if (request.remaining() == 1 && request.engine().config.password().isEmpty()) {
       throw new CommandError(
           "ERR AUTH <password> called without any password configured for the default user. Are you"
               + " sure your configuration is correct?");
@@ -73,10 +100,11 @@ final class ConnectionCommands {
   }
 
   private static void logIn(Request request, String user, String password) {
-    String expected = request.engine().settings.password();
+    String expected = request.engine().config.password();
     if (!user.equals("default")
         || !(expected.isEmpty()
-            || MessageDigest.isEqual(expected.getBytes(UTF_8), password.getBytes(ISO_8859_1)))) {
+            || MessageDigest.isEqual(
+                expected.getBytes(ISO_8859_1), password.getBytes(ISO_8859_1)))) {
       throw new CommandError("WRONGPASS invalid username-password pair or user is disabled.");
     }
     request.client().authenticated = true;
@@ -120,7 +148,7 @@ final class ConnectionCommands {
             "id",
             client.id,
             "mode",
-            ServerCommands.mode(request),
+            request.engine().settings.mode(),
             "role",
             "master",
             "modules",
@@ -138,7 +166,8 @@ final class ConnectionCommands {
     client.attributes.remove("name");
     client.database = 0;
     client.resp3 = false;
-    client.authenticated = false;
+    client.unwantedReplies = 0;
+    client.authenticated = request.engine().config.password().isEmpty();
     return new Reply.Status("RESET");
   }
 
@@ -148,7 +177,7 @@ final class ConnectionCommands {
 
   private static Object setInfo(Request request) {
     String attribute = request.next();
-    if (!attribute.matches("(?i)lib-(name|ver)")) {
+    if (!attribute.equalsIgnoreCase("lib-name") && !attribute.equalsIgnoreCase("lib-ver")) {
       throw new CommandError("ERR Unrecognized option '" + attribute + "'");
     }
     return setAttribute(
@@ -156,9 +185,11 @@ final class ConnectionCommands {
   }
 
   private static Object setAttribute(Client client, String attribute, String value, String label) {
-    if (!value.matches("[!-~]*")) {
-      throw new CommandError(
-          "ERR " + label + " cannot contain spaces, newlines or special characters.");
+    for (int i = 0; i < value.length(); i++) {
+      if (value.charAt(i) < '!' || value.charAt(i) > '~') {
+        throw new CommandError(
+            "ERR " + label + " cannot contain spaces, newlines or special characters.");
+      }
     }
     if (value.isEmpty()) {
       client.attributes.remove(attribute);
@@ -166,26 +197,5 @@ final class ConnectionCommands {
       client.attributes.put(attribute, value);
     }
     return Reply.OK;
-  }
-
-  private static Object describe(Engine engine, Collection<Client> clients) {
-    return new Reply.Verbatim(
-        clients.stream()
-            .map(
-                client ->
-                    String.format(
-                        Locale.ROOT,
-                        "id=%d addr=%s name=%s db=%d sub=%d psub=%d user=default resp=%d"
-                            + " lib-name=%s lib-ver=%s\n",
-                        client.id,
-                        client.address,
-                        client.attributes.getOrDefault("name", ""),
-                        client.database,
-                        engine.pubSub.channels.namesOf(client).size(),
-                        engine.pubSub.patterns.namesOf(client).size(),
-                        client.resp3 ? 3 : 2,
-                        client.attributes.getOrDefault("lib-name", ""),
-                        client.attributes.getOrDefault("lib-ver", "")))
-            .collect(Collectors.joining()));
   }
 }

@@ -72,7 +72,7 @@ final class HashCommands {
     while (request.hasMore()) {
       hash.fields().put(request.next(), request.next());
     }
-    request.db().save(key, hash);
+    request.db().save(key, hash, "hset");
     return hash.fields().size() - before;
   }
 
@@ -84,7 +84,7 @@ final class HashCommands {
       return false;
     }
     hash.fields().put(field, request.next());
-    request.db().save(key, hash);
+    request.db().save(key, hash, "hset");
     return true;
   }
 
@@ -94,7 +94,7 @@ final class HashCommands {
     long removed =
         request.rest().stream().filter(field -> hash.fields().remove(field) != null).count();
     if (removed > 0) {
-      request.db().save(key, hash);
+      request.db().save(key, hash, "hdel");
     }
     return removed;
   }
@@ -105,7 +105,7 @@ final class HashCommands {
     HashValue hash = request.db().hash(key);
     String sum = add.apply(requireNonNullElse(hash.fields().get(field), "0"), request.next());
     hash.fields().put(field, sum);
-    request.db().save(key, hash);
+    request.db().save(key, hash, request.name());
     return sum;
   }
 

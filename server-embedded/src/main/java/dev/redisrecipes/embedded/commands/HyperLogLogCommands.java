@@ -25,14 +25,14 @@ final class HyperLogLogCommands {
       changed |= log.add(item);
     }
     if (changed) {
-      request.db().save(key, log.stored());
+      request.db().save(key, log.stored(), "pfadd");
     }
     return changed;
   }
 
   private static Object merge(Request request) {
     List<String> keys = request.rest();
-    request.db().save(keys.get(0), union(request, keys).stored());
+    request.db().save(keys.get(0), union(request, keys).stored(), "pfadd");
     return Reply.OK;
   }
 

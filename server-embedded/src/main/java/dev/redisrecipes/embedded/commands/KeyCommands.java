@@ -1,5 +1,7 @@
 package dev.redisrecipes.embedded.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.redisrecipes.embedded.data.Database;
 import dev.redisrecipes.embedded.data.Glob;
 import dev.redisrecipes.embedded.data.Value;
@@ -22,7 +24,11 @@ final class KeyCommands {
     table.write("del", -2, Keys.ALL, KeyCommands::delete);
     table.write("unlink", -2, Keys.ALL, KeyCommands::delete);
     table.read("exists", -2, Keys.ALL, KeyCommands::exists);
-    table.read("touch", -2, Keys.ALL, KeyCommands::exists);
+    table.read(
+        "touch",
+        -2,
+        Keys.ALL,
+        r -> r.rest().stream().filter(key -> r.db().find(key, Value.class) != null).count());
     table.read(
         "type", 2, Keys.ONE, r -> new Reply.Status(value(r).map(Value::type).orElse("none")));
     table.read(
@@ -30,6 +36,25 @@ final class KeyCommands {
         3,
         Keys.range(2, 2),
         r -> Reply.orNil(value(r).map(Value::encoding).orElse(null)));
+    table.read("object|refcount", 3, Keys.range(2, 2), r -> value(r).isPresent() ? 1 : Reply.NIL);
+    table.read(
+        "object|idletime",
+        3,
+        Keys.range(2, 2),
+        r ->
+            r.db().contains(r.peek())
+                ? (r.nowMillis() - r.db().values().usedAt(r.next())) / 1000
+                : Reply.NIL);
+    table.read(
+        "memory|usage",
+        -3,
+        Keys.range(2, 2),
+        r ->
+            r.db().contains(r.peek())
+                ? 48 + r.peek().length() + value(r).orElseThrow().estimatedBytes()
+                : Reply.NIL);
+    table.write("copy", -3, Keys.TWO, KeyCommands::copy);
+    table.write("move", 3, Keys.ONE, KeyCommands::move);
     table.read("keys", 2, Keys.NONE, KeyCommands::keys);
     table.read("randomkey", 1, Keys.NONE, r -> Samples.of(r, r.db().values(), null));
     table.write("rename", 3, Keys.TWO, r -> rename(r, true));
@@ -50,7 +75,7 @@ final class KeyCommands {
   }
 
   private static Object delete(Request request) {
-    return request.rest().stream().filter(request.db()::remove).count();
+    return request.rest().stream().filter(request.db()::delete).count();
   }
 
   private static Object exists(Request request) {
@@ -73,13 +98,69 @@ final class KeyCommands {
     if (!overwrite && db.contains(to)) {
       return false;
     }
-    long expiry = db.expiry(from);
-    db.remove(from);
-    db.replace(to, value);
-    if (expiry != Database.NEVER) {
-      db.expireAt(to, expiry);
+    if (!from.equals(to)) {
+      transfer(db, from, db, to, "rename");
     }
     return overwrite ? Reply.OK : true;
+  }
+
+  private static void transfer(
+      Database source, String from, Database target, String to, String event) {
+    target.adopt(to, requireNonNull(source.values().get(from)), source.expiry(from));
+    source.remove(from);
+    source.announce(from, event + "_from");
+    target.announce(to, event + "_to");
+  }
+
+  private static Object move(Request request) {
+    ClusterCommands.refuseInCluster(request, "MOVE");
+    String key = request.next();
+    Database target = otherDatabase(request);
+    requireDistinct(!target.equals(request.db()));
+    boolean moves = request.db().contains(key) && !target.contains(key);
+    if (moves) {
+      transfer(request.db(), key, target, key, "move");
+    }
+    return moves;
+  }
+
+  private static Object copy(Request request) {
+    String from = request.next();
+    String to = request.next();
+    Database target = request.db();
+    boolean replaces = false;
+    while (request.hasMore()) {
+      if (request.either("REPLACE", "DB")) {
+        replaces = true;
+      } else {
+        target = otherDatabase(request);
+      }
+    }
+    if (!target.equals(request.db())) {
+      ClusterCommands.refuseInCluster(request, "Copying to another database");
+    }
+    requireDistinct(!target.equals(request.db()) || !from.equals(to));
+    Value value = request.db().values().get(from);
+    if (value == null || (!replaces && target.contains(to))) {
+      return false;
+    }
+    target.adopt(to, value.copy(), request.db().expiry(from));
+    target.announce(to, "copy_to");
+    return true;
+  }
+
+  private static Database otherDatabase(Request request) {
+    return request
+        .engine()
+        .database(
+            ConnectionCommands.existing(
+                ConnectionCommands.database(request, Numbers.NOT_AN_INTEGER)));
+  }
+
+  private static void requireDistinct(boolean distinct) {
+    if (!distinct) {
+      throw new CommandError("ERR source and destination objects are the same");
+    }
   }
 
   private static Object expire(Request request, ExpiryUnit unit) {

@@ -60,7 +60,7 @@ final class ListCommands {
     ListValue list = request.db().list(key);
     if (creates || !list.isEmpty()) {
       request.rest().forEach(item -> list.push(left, item));
-      request.db().save(key, list);
+      request.db().save(key, list, left ? "lpush" : "rpush");
     }
     return list.size();
   }
@@ -72,7 +72,7 @@ final class ListCommands {
       items.add(list.pop(left));
     }
     if (!items.isEmpty()) {
-      db.save(key, list);
+      db.save(key, list, left ? "lpop" : "rpop");
     }
     return items;
   }
@@ -112,8 +112,8 @@ final class ListCommands {
     ListValue target = request.db().list(to);
     String item = source.pop(fromLeft);
     target.push(toLeft, item);
-    request.db().save(to, target);
-    request.db().save(from, source);
+    request.db().save(to, target, toLeft ? "lpush" : "rpush");
+    request.db().save(from, source, fromLeft ? "lpop" : "rpop");
     return item;
   }
 
@@ -146,7 +146,7 @@ final class ListCommands {
       throw new CommandError("ERR index out of range");
     }
     list.set(index, request.next());
-    request.db().save(key, list);
+    request.db().save(key, list, request.name());
     return Reply.OK;
   }
 
@@ -159,7 +159,7 @@ final class ListCommands {
       return list.isEmpty() ? 0 : -1;
     }
     list.add(before ? pivot : pivot + 1, request.next());
-    request.db().save(key, list);
+    request.db().save(key, list, request.name());
     return list.size();
   }
 
@@ -181,7 +181,7 @@ final class ListCommands {
     }
     kept.forEach(item -> list.push(left, item));
     if (removed > 0) {
-      request.db().save(key, list);
+      request.db().save(key, list, request.name());
     }
     return removed;
   }
@@ -196,7 +196,7 @@ final class ListCommands {
     while (list.size() > span.length()) {
       list.pop(true);
     }
-    request.db().save(key, list);
+    request.db().save(key, list, request.name());
     return Reply.OK;
   }
 

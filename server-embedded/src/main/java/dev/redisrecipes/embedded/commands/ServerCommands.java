@@ -1,54 +1,45 @@
 package dev.redisrecipes.embedded.commands;
 
+import dev.redisrecipes.embedded.data.Glob;
 import dev.redisrecipes.embedded.engine.Blocking;
-import dev.redisrecipes.embedded.engine.Command;
 import dev.redisrecipes.embedded.engine.Command.Flag;
 import dev.redisrecipes.embedded.engine.Command.Keys;
 import dev.redisrecipes.embedded.engine.CommandTable;
-import dev.redisrecipes.embedded.engine.Engine;
+import dev.redisrecipes.embedded.engine.Config;
 import dev.redisrecipes.embedded.engine.Request;
 import dev.redisrecipes.embedded.protocol.CommandError;
 import dev.redisrecipes.embedded.protocol.Numbers;
 import dev.redisrecipes.embedded.protocol.Reply;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Commands about the server as a whole. */
 final class ServerCommands {
-  private static final Set<Flag> OWN_FLAGS = Set.of(Flag.WHILE_SUBSCRIBED, Flag.NOT_QUEUED);
-
   private ServerCommands() {}
 
   static void addTo(CommandTable table) {
     table.keyless("time", 1, ServerCommands::time);
-    table.keyless("info", -1, ServerCommands::info);
+    table.keyless("info", -1, Info::report);
     table.keyless("role", 1, r -> List.of("master", 0, List.of()), Flag.NOSCRIPT);
-    table.keyless("wait", 3, ServerCommands::awaitReplicas);
+    table.keyless("lastsave", 1, r -> r.engine().startedAt / 1000);
+    table.keyless("module|list", 2, r -> List.of(), Flag.NOSCRIPT);
+    table.keyless("wait", 3, r -> awaitReplicas(r, 0));
+    table.keyless("waitaof", 4, ServerCommands::awaitDisks, Flag.NOSCRIPT);
+    table.keyless("shutdown", -1, ServerCommands::shutDown, Flag.NOSCRIPT, Flag.ALLOW_BUSY);
     table.read("dbsize", 1, Keys.NONE, r -> r.db().values().size());
-    table.write("flushdb", -1, Keys.NONE, r -> flush(r, r.db()::clear));
+    table.write(
+        "flushdb", -1, Keys.NONE, r -> flush(r, () -> r.engine().flush(r.client().database)));
     table.write("flushall", -1, Keys.NONE, r -> flush(r, r.engine()::flushAll));
-    table.keyless("command", -1, r -> topLevel(table).map(ServerCommands::describe).toList());
-    table.keyless("command|count", 2, r -> topLevel(table).count());
-    table.keyless(
-        "command|info",
-        -2,
-        r ->
-            r.rest().stream()
-                .map(table::named)
-                .map(command -> command == null ? Reply.NIL : describe(command))
-                .toList());
-    table.keyless("command|docs", -2, r -> new Reply.Mapping(List.of()));
+    table.write("swapdb", 3, Keys.NONE, ServerCommands::swap);
+    table.keyless("config|get", -3, ServerCommands::getConfig, Flag.NOSCRIPT);
+    table.keyless("config|set", -4, ServerCommands::setConfig, Flag.NOSCRIPT);
+    table.keyless("config|resetstat", 2, r -> done(r.engine().statistics::reset), Flag.NOSCRIPT);
   }
 
-  static String mode(Request request) {
-    return request.engine().settings.cluster() ? "cluster" : "standalone";
+  static Object done(Runnable action) {
+    action.run();
+    return Reply.OK;
   }
 
   /** Takes {@code [SYNC|ASYNC]}, and flushes at once either way. */
@@ -57,8 +48,19 @@ final class ServerCommands {
       request.either("SYNC", "ASYNC");
     }
     request.end();
-    flush.run();
-    return Reply.OK;
+    return done(flush);
+  }
+
+  static long timeoutMillis(Request request) {
+    long timeout =
+        Numbers.parseLong(request.next(), "ERR timeout is not an integer or out of range");
+    if (timeout < 0) {
+      throw new CommandError("ERR timeout is negative");
+    }
+    if (timeout > Long.MAX_VALUE - request.nowMillis()) {
+      throw new CommandError("ERR timeout is out of range");
+    }
+    return timeout;
   }
 
   private static Object time(Request request) {
@@ -66,87 +68,55 @@ final class ServerCommands {
     return List.of(Long.toString(micros / 1_000_000), Long.toString(micros % 1_000_000));
   }
 
-  private static Object awaitReplicas(Request request) {
+  private static Object awaitReplicas(Request request, Object none) {
     long wanted = request.nextLong();
-    long timeout =
-        Numbers.parseLong(request.next(), "ERR timeout is not an integer or out of range");
-    if (timeout < 0) {
-      throw new CommandError("ERR timeout is negative");
-    }
-    return wanted <= 0 ? 0 : new Blocking.Wait(List.of(), timeout, 0, 0);
+    long timeout = timeoutMillis(request);
+    return wanted <= 0 ? none : new Blocking.Wait(List.of(), timeout, none, none);
   }
 
-  private static Object info(Request request) {
-    Engine engine = request.engine();
-    Map<String, List<String>> sections = new LinkedHashMap<>();
-    sections.put(
-        "Server",
-        List.of(
-            "redis_version:" + Engine.VERSION,
-            "redis_mode:" + mode(request),
-            "tcp_port:" + engine.settings.port()));
-    sections.put(
-        "Clients",
-        List.of(
-            "connected_clients:" + engine.clients.size(),
-            "blocked_clients:" + engine.blocking.count()));
-    sections.put("Memory", List.of("maxmemory:0", "maxmemory_policy:noeviction"));
-    sections.put("Persistence", List.of("loading:0", "aof_enabled:0"));
-    sections.put("Stats", List.of("total_commands_processed:" + engine.commandsProcessed()));
-    sections.put("Replication", List.of("role:master", "connected_slaves:0"));
-    sections.put("Cluster", List.of("cluster_enabled:" + (engine.settings.cluster() ? 1 : 0)));
-    sections.put(
-        "Keyspace",
-        IntStream.range(0, Engine.DATABASES)
-            .filter(n -> engine.database(n).values().size() > 0)
-            .mapToObj(
-                n ->
-                    "db"
-                        + n
-                        + ":keys="
-                        + engine.database(n).values().size()
-                        + ",expires="
-                        + engine.database(n).expiringKeys()
-                        + ",avg_ttl=0")
+  private static Object awaitDisks(Request request) {
+    if (request.nextLong() != 0) {
+      throw new CommandError(
+          "ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.");
+    }
+    return awaitReplicas(request, List.of(0, 0));
+  }
+
+  private static Object shutDown(Request request) {
+    if (!request.rest().stream().allMatch(option -> option.matches("(?i)nosave|now|force"))) {
+      throw new CommandError(
+          "ERR SHUTDOWN takes only NOSAVE, NOW and FORCE: the embedded server has no persistence");
+    }
+    request.engine().network.shutDown();
+    return new Reply.Several(List.of());
+  }
+
+  private static Object swap(Request request) {
+    ClusterCommands.refuseInCluster(request, "SWAPDB");
+    int first = ConnectionCommands.database(request, "ERR invalid first DB index");
+    int second = ConnectionCommands.database(request, "ERR invalid second DB index");
+    return done(
+        () ->
+            request
+                .engine()
+                .swap(ConnectionCommands.existing(first), ConnectionCommands.existing(second)));
+  }
+
+  private static Object getConfig(Request request) {
+    Config config = request.engine().config;
+    List<String> patterns =
+        request.rest().stream().map(pattern -> pattern.toLowerCase(Locale.ROOT)).toList();
+    return new Reply.Mapping(
+        config.names().stream()
+            .filter(name -> patterns.stream().anyMatch(pattern -> Glob.matches(pattern, name)))
+            .flatMap(name -> Stream.of(name, config.get(name)))
             .toList());
-    List<String> wanted = request.rest();
-    if (!wanted.isEmpty()
-        && wanted.stream().noneMatch(name -> name.matches("(?i)all|default|everything"))) {
-      sections.keySet().removeIf(section -> wanted.stream().noneMatch(section::equalsIgnoreCase));
+  }
+
+  private static Object setConfig(Request request) {
+    if (request.remaining() % 2 != 0) {
+      throw CommandError.syntax();
     }
-    StringJoiner text = new StringJoiner("\r\n");
-    sections.forEach(
-        (name, lines) ->
-            text.add(
-                "# "
-                    + name
-                    + "\r\n"
-                    + lines.stream().map(line -> line + "\r\n").collect(Collectors.joining())));
-    return new Reply.Verbatim(text.toString());
-  }
-
-  private static Stream<Command> topLevel(CommandTable table) {
-    return table.all().stream().filter(command -> !command.name().contains("|"));
-  }
-
-  private static Object describe(Command command) {
-    List<Reply.Status> flags =
-        command.flags().stream()
-            .filter(flag -> !OWN_FLAGS.contains(flag))
-            .map(flag -> new Reply.Status(flag.name().toLowerCase(Locale.ROOT)))
-            .toList();
-    Reply none = new Reply.Members(List.of());
-    Keys keys = command.keys();
-    return List.of(
-        command.name(),
-        command.arity(),
-        new Reply.Members(flags),
-        keys.first(),
-        keys.last(),
-        keys.step(),
-        none,
-        none,
-        none,
-        none);
+    return done(() -> request.engine().config.set(request.rest()));
   }
 }

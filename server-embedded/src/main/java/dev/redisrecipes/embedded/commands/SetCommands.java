@@ -14,8 +14,8 @@ final class SetCommands {
   private SetCommands() {}
 
   static void addTo(CommandTable table) {
-    table.write("sadd", -3, Keys.ONE, r -> change(r.db(), r.next(), r.rest(), true));
-    table.write("srem", -3, Keys.ONE, r -> change(r.db(), r.next(), r.rest(), false));
+    table.write("sadd", -3, Keys.ONE, r -> change(r.db(), r.next(), r.rest(), "sadd"));
+    table.write("srem", -3, Keys.ONE, r -> change(r.db(), r.next(), r.rest(), "srem"));
     table.write("spop", -2, Keys.ONE, SetCommands::pop);
     table.write("smove", 4, Keys.TWO, SetCommands::move);
     table.read("scard", 2, Keys.ONE, r -> set(r).members().size());
@@ -42,7 +42,7 @@ final class SetCommands {
           r -> {
             String target = r.next();
             SetValue result = combine(r.db(), r.rest(), operation);
-            r.db().replace(target, result);
+            r.db().replace(target, result, r.name());
             return result.members().size();
           });
     }
@@ -52,14 +52,15 @@ final class SetCommands {
     return request.db().set(request.next());
   }
 
-  private static long change(Database db, String key, List<String> members, boolean adds) {
+  private static long change(Database db, String key, List<String> members, String event) {
+    boolean adds = event.equals("sadd");
     SetValue set = db.set(key);
     long changed =
         members.stream()
             .filter(member -> adds ? set.add(member) : set.members().remove(member) != null)
             .count();
     if (changed > 0) {
-      db.save(key, set);
+      db.save(key, set, event);
     }
     return changed;
   }
@@ -70,7 +71,7 @@ final class SetCommands {
     long count = counted ? request.nextCount() : 1;
     request.end();
     List<String> members = request.db().set(key).members().sample(count);
-    change(request.db(), key, members, false);
+    change(request.db(), key, members, "spop");
     if (counted) {
       return new Reply.Members(members);
     }
@@ -88,8 +89,8 @@ final class SetCommands {
     db.find(to, SetValue.class);
     boolean found = db.set(from).contains(member.get(0));
     if (found && !from.equals(to)) {
-      change(db, from, member, false);
-      change(db, to, member, true);
+      change(db, from, member, "srem");
+      change(db, to, member, "sadd");
     }
     return found;
   }

@@ -75,7 +75,7 @@ final class SortedSetAlgebraCommands {
       result.put(member, score(member, sources, weights, aggregate));
     }
     if (target != null) {
-      request.db().replace(target, result);
+      request.db().replace(target, result, request.name());
       return result.size();
     }
     List<SortedSetValue.Item> items = result.range(0, result.size());

@@ -12,7 +12,6 @@ import dev.redisrecipes.embedded.protocol.Numbers;
 import dev.redisrecipes.embedded.protocol.Reply;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -26,7 +25,7 @@ final class SortedSetCommands {
   static void addTo(CommandTable table) {
     table.write("zadd", -4, Keys.ONE, r -> add(r, r.next(), addOptions(r)));
     table.write("zincrby", 4, Keys.ONE, r -> add(r, r.next(), Set.of("INCR")));
-    table.write("zrem", -3, Keys.ONE, r -> remove(r.db(), r.next(), r.rest()));
+    table.write("zrem", -3, Keys.ONE, r -> remove(r.db(), r.next(), r.rest(), "zrem"));
     table.read("zcard", 2, Keys.ONE, r -> scores(r).size());
     table.read("zscore", 3, Keys.ONE, r -> Reply.orNil(scores(r).get(r.next())));
     table.read(
@@ -61,11 +60,11 @@ final class SortedSetCommands {
     return items.stream().map(Item::member).toList();
   }
 
-  static long remove(Database db, String key, List<String> members) {
+  static long remove(Database db, String key, List<String> members, String event) {
     SortedSetValue set = db.sortedSet(key);
     long removed = members.stream().filter(set::remove).count();
     if (removed > 0) {
-      db.save(key, set);
+      db.save(key, set, event);
     }
     return removed;
   }
@@ -75,11 +74,7 @@ final class SortedSetCommands {
   }
 
   private static Set<String> addOptions(Request request) {
-    Set<String> options = new HashSet<>();
-    for (int before = -1; before != request.remaining(); ) {
-      before = request.remaining();
-      ADD_OPTIONS.stream().filter(request::accept).forEach(options::add);
-    }
+    Set<String> options = request.acceptAny(ADD_OPTIONS);
     if (!request.hasMore() || request.remaining() % 2 != 0) {
       throw CommandError.syntax();
     }
@@ -101,7 +96,11 @@ final class SortedSetCommands {
       double score = Numbers.parseDouble(request.next());
       items.add(new Item(request.next(), score));
     }
-    SortedSetValue set = request.db().sortedSet(key);
+    return add(request.db(), key, options, items);
+  }
+
+  static Object add(Database db, String key, Set<String> options, List<Item> items) {
+    SortedSetValue set = db.sortedSet(key);
     int sizeBefore = set.size();
     int changed = 0;
     Object lastScore = Reply.NIL;
@@ -126,7 +125,7 @@ final class SortedSetCommands {
       }
     }
     if (changed > 0) {
-      request.db().save(key, set);
+      db.save(key, set, options.contains("INCR") ? "zincr" : "zadd");
     }
     if (options.contains("INCR")) {
       return lastScore;
@@ -156,7 +155,7 @@ final class SortedSetCommands {
     if (!lowest) {
       Collections.reverse(items);
     }
-    remove(db, key, members(items));
+    remove(db, key, members(items), lowest ? "zpopmin" : "zpopmax");
     return withScores(items);
   }
 

@@ -54,7 +54,8 @@ final class SortedSetRangeCommands {
     return SortedSetCommands.remove(
         request.db(),
         key,
-        SortedSetCommands.members(set.range((int) span.from(), (int) span.to())));
+        SortedSetCommands.members(set.range((int) span.from(), (int) span.to())),
+        request.name());
   }
 
   private static Object store(Request request) {
@@ -65,7 +66,7 @@ final class SortedSetRangeCommands {
     }
     SortedSetValue result = new SortedSetValue();
     selection.items().forEach(item -> result.put(item.member(), item.score()));
-    request.db().replace(target, result);
+    request.db().replace(target, result, request.name());
     return result.size();
   }
 

@@ -42,11 +42,12 @@ final class StringCommands {
         "getset",
         3,
         Keys.ONE,
-        r -> getThen(r, key -> r.db().replace(key, new StringValue(r.next()))));
-    table.write("getdel", 2, Keys.ONE, r -> getThen(r, r.db()::remove));
+        r -> getThen(r, key -> r.db().replace(key, new StringValue(r.next()), "set")));
+    table.write("getdel", 2, Keys.ONE, r -> getThen(r, r.db()::delete));
     table.write("getex", -2, Keys.ONE, r -> getThen(r, key -> changeExpiry(r, key)));
     table.read("strlen", 2, Keys.ONE, r -> r.db().string(r.next()).length());
     table.read("getrange", 4, Keys.ONE, StringCommands::getRange);
+    table.read("substr", 4, Keys.ONE, StringCommands::getRange);
     table.write("setrange", 4, Keys.ONE, StringCommands::setRange);
     table.write("append", 3, Keys.ONE, StringCommands::append);
     table.write("incr", 2, Keys.ONE, r -> add(r.db(), r.next(), 1));
@@ -57,7 +58,8 @@ final class StringCommands {
   }
 
   private static Object get(Database db, String key) {
-    return db.contains(key) ? db.string(key).text() : Reply.NIL;
+    StringValue value = db.find(key, StringValue.class);
+    return value == null ? Reply.NIL : value.text();
   }
 
   private static Object getThen(Request request, Consumer<String> change) {
@@ -94,7 +96,7 @@ final class StringCommands {
       expiry = ExpiryUnit.valueOf(lifetime).positiveToEpochMillis(amount, request);
     }
     Object old = returnsOld ? get(db, key) : Reply.NIL;
-    if (condition.equals(db.contains(key) ? "NX" : "XX")) {
+    if (!condition.isEmpty() && condition.equals(db.contains(key) ? "NX" : "XX")) {
       return old;
     }
     store(db, key, text, expiry);
@@ -109,7 +111,7 @@ final class StringCommands {
   }
 
   private static void store(Database db, String key, String text, long expiry) {
-    db.replace(key, new StringValue(text));
+    db.replace(key, new StringValue(text), "set");
     if (expiry != Database.NEVER) {
       db.expireAt(key, expiry);
     }
@@ -152,8 +154,11 @@ final class StringCommands {
   }
 
   private static Object getRange(Request request) {
-    StringValue value = request.db().string(request.next());
-    Span span = Span.inString(request.nextLong(), request.nextLong(), value.length());
+    String key = request.next();
+    long start = request.nextLong();
+    long stop = request.nextLong();
+    StringValue value = request.db().string(key);
+    Span span = Span.inString(start, stop, value.length());
     return value.slice((int) span.from(), (int) span.to());
   }
 
@@ -164,20 +169,22 @@ final class StringCommands {
       throw new CommandError("ERR offset is out of range");
     }
     String text = request.next();
-    return text.isEmpty()
-        ? request.db().string(key).length()
-        : write(request.db(), key, offset, text);
+    return text.isEmpty() ? request.db().string(key).length() : write(request, key, offset, text);
   }
 
   private static Object append(Request request) {
     String key = request.next();
-    return write(request.db(), key, request.db().string(key).length(), request.next());
+    if (request.db().contains(key)) {
+      return write(request, key, request.db().string(key).length(), request.next());
+    }
+    request.db().save(key, new StringValue(request.peek()), "append");
+    return request.next().length();
   }
 
-  private static int write(Database db, String key, long offset, String text) {
-    StringValue value = db.string(key);
+  private static int write(Request request, String key, long offset, String text) {
+    StringValue value = request.db().string(key);
     value.write(offset, text);
-    db.save(key, value);
+    request.db().save(key, value, request.name());
     return value.length();
   }
 
@@ -191,7 +198,7 @@ final class StringCommands {
   private static Object add(Database db, String key, long amount) {
     long sum =
         Numbers.add(get(db, key) instanceof String text ? Numbers.parseLong(text) : 0, amount);
-    db.save(key, new StringValue(Long.toString(sum)));
+    db.save(key, new StringValue(Long.toString(sum)), "incrby");
     return sum;
   }
 
@@ -200,7 +207,7 @@ final class StringCommands {
     String sum =
         Numbers.addDecimals(
             get(request.db(), key) instanceof String text ? text : "0", request.next());
-    request.db().save(key, new StringValue(sum));
+    request.db().save(key, new StringValue(sum), "incrbyfloat");
     return sum;
   }
 }

@@ -13,16 +13,18 @@ final class TransactionCommands {
   private TransactionCommands() {}
 
   static void addTo(CommandTable table) {
-    Flag[] immediate = {Flag.NOSCRIPT, Flag.NOT_QUEUED};
+    Flag[] immediate = {Flag.NOSCRIPT, Flag.NOT_QUEUED, Flag.ALLOW_BUSY};
     table.keyless("multi", 1, TransactionCommands::multi, immediate);
     table.keyless(
         "exec",
         1,
         r -> expect(r, true, "EXEC without MULTI").execute(r.client(), r.engine()),
-        immediate);
+        Flag.NOSCRIPT,
+        Flag.NOT_QUEUED,
+        Flag.MAY_WRITE);
     table.keyless("discard", 1, TransactionCommands::discard, immediate);
     table.add("watch", -2, Keys.ALL, TransactionCommands::watch, immediate);
-    table.keyless("unwatch", 1, TransactionCommands::unwatch, Flag.NOSCRIPT);
+    table.keyless("unwatch", 1, TransactionCommands::unwatch, Flag.NOSCRIPT, Flag.ALLOW_BUSY);
   }
 
   private static Transactions expect(Request request, boolean open, String otherwise) {

@@ -1,12 +1,10 @@
 package dev.redisrecipes.embedded.data;
 
 import dev.redisrecipes.embedded.protocol.CommandError;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,21 +13,39 @@ public final class Database {
   /** The expiry of a key that has none. */
   public static final long NEVER = -1;
 
-  private record Expiry(long at, String key) {}
+  /** The server, as a database sees it. */
+  public interface Host {
+    Thresholds thresholds();
 
-  private final Clock clock;
-  private final Consumer<String> onChange;
-  private final Dict<Value> values = new Dict<>();
-  private final Map<String, Expiry> expiries = new HashMap<>();
-  private final NavigableSet<Expiry> soonestFirst =
-      new TreeSet<>(Comparator.comparingLong(Expiry::at).thenComparing(Expiry::key));
+    void changed(int database, String key);
 
-  public Database(Clock clock, Consumer<String> onChange) {
-    this.clock = clock;
-    this.onChange = onChange;
+    /** A keyspace event, with the letter that {@code notify-keyspace-events} has for its class. */
+    void announce(int database, char eventClass, String event, String key);
+
+    void expiresAt(long millis);
   }
 
-  /** For reading only. */
+  private record Expiry(long at, String key) implements Comparable<Expiry> {
+    @Override
+    public int compareTo(Expiry other) {
+      return at != other.at ? Long.compare(at, other.at) : key.compareTo(other.key);
+    }
+  }
+
+  private final int number;
+  private final Clock clock;
+  private final Host host;
+  private Dict<Value> values = new Dict<>();
+  private Map<String, Expiry> expiries = new HashMap<>();
+  private NavigableSet<Expiry> soonestFirst = new TreeSet<>();
+
+  public Database(int number, Clock clock, Host host) {
+    this.number = number;
+    this.clock = clock;
+    this.host = host;
+  }
+
+  /** For reading only, and without counting as a use. */
   public Dict<Value> values() {
     return values;
   }
@@ -39,9 +55,9 @@ public final class Database {
   }
 
   public <V extends Value> @Nullable V find(String key, Class<V> type) {
-    Value value = values.get(key);
+    Value value = values.use(key, clock.millis());
     if (value != null && !type.isInstance(value)) {
-      throw new CommandError("WRONGTYPE Operation against a key holding the wrong kind of value");
+      throw CommandError.wrongType();
     }
     return type.cast(value);
   }
@@ -72,33 +88,87 @@ public final class Database {
     return open(key, SortedSetValue.class, SortedSetValue::new);
   }
 
+  public StreamValue stream(String key) {
+    return open(key, StreamValue.class, StreamValue::new);
+  }
+
   /** Records a change to a value. The key keeps its expiry, and goes if nothing is left in it. */
-  public void save(String key, Value value) {
+  public void save(String key, Value value, String event) {
+    if (!value.isDrained()) {
+      put(key, value);
+    } else if (!contains(key)) {
+      return;
+    }
+    announce(key, value, event);
     if (value.isDrained()) {
-      remove(key);
-    } else {
-      values.put(key, value);
-      onChange.accept(key);
+      delete(key);
     }
   }
 
   /** Stores a value in place of whatever the key held, with no expiry. */
-  public void replace(String key, Value value) {
+  public void replace(String key, Value value, String event) {
     forgetExpiry(key);
-    save(key, value);
+    if (value.isDrained()) {
+      delete(key);
+    } else {
+      save(key, value, event);
+    }
   }
 
+  /** Stores a value that comes from another key, with its expiry. */
+  public void adopt(String key, Value value, long expiry) {
+    remove(key);
+    put(key, value);
+    if (expiry != NEVER) {
+      setExpiry(key, expiry);
+    }
+  }
+
+  public void announce(String key, Value value, String event) {
+    char eventClass =
+        value instanceof StringValue
+            ? '$'
+            : value instanceof StreamValue ? 't' : value.type().charAt(0);
+    host.announce(number, eventClass, event, key);
+  }
+
+  /** Announces an event that any type of key can have. */
+  public void announce(String key, String event) {
+    host.announce(number, 'g', event, key);
+  }
+
+  public boolean delete(String key) {
+    boolean existed = remove(key);
+    if (existed) {
+      announce(key, "del");
+    }
+    return existed;
+  }
+
+  /** Deletes without an event. */
   public boolean remove(String key) {
     if (values.remove(key) == null) {
       return false;
     }
     forgetExpiry(key);
-    onChange.accept(key);
+    host.changed(number, key);
     return true;
   }
 
   public void clear() {
-    values.keys().forEach(this::remove);
+    swapWith(new Database(number, clock, host));
+  }
+
+  public void swapWith(Database other) {
+    Dict<Value> myValues = values;
+    Map<String, Expiry> myExpiries = expiries;
+    NavigableSet<Expiry> myOrder = soonestFirst;
+    values = other.values;
+    expiries = other.expiries;
+    soonestFirst = other.soonestFirst;
+    other.values = myValues;
+    other.expiries = myExpiries;
+    other.soonestFirst = myOrder;
   }
 
   public long expiry(String key) {
@@ -106,23 +176,21 @@ public final class Database {
     return expiry == null ? NEVER : expiry.at();
   }
 
-  /** Gives a key that exists its expiry; one that has come removes the key. */
+  /** Gives a key that exists its expiry; one that has come deletes the key. */
   public void expireAt(String key, long millis) {
     if (millis <= clock.millis()) {
-      remove(key);
-      return;
+      delete(key);
+    } else {
+      setExpiry(key, millis);
+      announce(key, "expire");
     }
-    forgetExpiry(key);
-    Expiry expiry = new Expiry(millis, key);
-    expiries.put(key, expiry);
-    soonestFirst.add(expiry);
-    onChange.accept(key);
   }
 
   public boolean persist(String key) {
     boolean had = forgetExpiry(key);
     if (had) {
-      onChange.accept(key);
+      host.changed(number, key);
+      announce(key, "persist");
     }
     return had;
   }
@@ -134,13 +202,32 @@ public final class Database {
   /** Removes what has expired, and returns when the next key will. */
   public long expireDue() {
     while (!soonestFirst.isEmpty() && soonestFirst.first().at() <= clock.millis()) {
-      remove(soonestFirst.first().key());
+      String key = soonestFirst.first().key();
+      remove(key);
+      host.announce(number, 'x', "expired", key);
     }
     return soonestFirst.isEmpty() ? Long.MAX_VALUE : soonestFirst.first().at();
   }
 
+  private void put(String key, Value value) {
+    value.settleEncoding(host.thresholds());
+    if (values.put(key, value, clock.millis())) {
+      host.announce(number, 'n', "new", key);
+    }
+    host.changed(number, key);
+  }
+
+  private void setExpiry(String key, long millis) {
+    forgetExpiry(key);
+    Expiry expiry = new Expiry(millis, key);
+    expiries.put(key, expiry);
+    soonestFirst.add(expiry);
+    host.expiresAt(millis);
+    host.changed(number, key);
+  }
+
   private boolean forgetExpiry(String key) {
-    Expiry expiry = expiries.remove(key);
+    Expiry expiry = expiries.isEmpty() ? null : expiries.remove(key);
     return expiry != null && soonestFirst.remove(expiry);
   }
 }

@@ -1,5 +1,7 @@
 package dev.redisrecipes.embedded.data;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -18,6 +20,7 @@ public final class Dict<V> {
     final long serial;
     V value;
     boolean removed;
+    long usedAt;
 
     Entry(String key, long serial, V value) {
       this.key = key;
@@ -30,6 +33,7 @@ public final class Dict<V> {
   // Removed entries stay until they are the majority, which keeps removal O(1) on average.
   private final List<Entry<V>> ordered = new ArrayList<>();
   private long lastSerial;
+  private int longestText;
 
   public int size() {
     return byKey.size();
@@ -40,17 +44,39 @@ public final class Dict<V> {
     return entry == null ? null : entry.value;
   }
 
+  /** Gets a value, and notes when. */
+  public @Nullable V use(String key, long millis) {
+    Entry<V> entry = byKey.get(key);
+    if (entry == null) {
+      return null;
+    }
+    entry.usedAt = millis;
+    return entry.value;
+  }
+
+  public long usedAt(String key) {
+    return requireNonNull(byKey.get(key)).usedAt;
+  }
+
   /** Returns whether the key is new. */
   public boolean put(String key, V value) {
+    return put(key, value, 0);
+  }
+
+  public boolean put(String key, V value, long usedAt) {
+    longestText =
+        Math.max(
+            longestText, Math.max(key.length(), value instanceof String text ? text.length() : 0));
     Entry<V> entry = byKey.get(key);
-    if (entry != null) {
-      entry.value = value;
-      return false;
+    boolean added = entry == null;
+    if (entry == null) {
+      entry = new Entry<>(key, ++lastSerial, value);
+      byKey.put(key, entry);
+      ordered.add(entry);
     }
-    entry = new Entry<>(key, ++lastSerial, value);
-    byKey.put(key, entry);
-    ordered.add(entry);
-    return true;
+    entry.value = value;
+    entry.usedAt = usedAt;
+    return added;
   }
 
   public @Nullable V remove(String key) {
@@ -113,13 +139,18 @@ public final class Dict<V> {
     return List.copyOf(picked);
   }
 
-  /** Whether Redis would keep this many keys, and values of such lengths, in a listpack. */
-  boolean fitsListpack(int mostEntries) {
-    return size() <= mostEntries
-        && byKey.values().stream()
-            .allMatch(
-                entry ->
-                    entry.key.length() <= 64
-                        && !(entry.value instanceof String text && text.length() > 64));
+  /** Whether it has more entries, or has ever had a longer text, than these. */
+  boolean outgrows(long mostEntries, long longest) {
+    return size() > mostEntries || longestText > longest;
+  }
+
+  long estimatedBytes(int overhead) {
+    return byKey.values().stream()
+        .mapToLong(
+            entry ->
+                overhead
+                    + entry.key.length()
+                    + (entry.value instanceof String text ? text.length() : 0))
+        .sum();
   }
 }

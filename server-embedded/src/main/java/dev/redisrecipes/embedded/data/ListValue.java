@@ -12,6 +12,8 @@ public final class ListValue extends AbstractList<String> implements Value, Rand
   private @Nullable String[] ring = new String[8];
   private int head;
   private int size;
+  private long textBytes;
+  private boolean large;
 
   @Override
   public int size() {
@@ -26,6 +28,7 @@ public final class ListValue extends AbstractList<String> implements Value, Rand
   @Override
   public String set(int index, String item) {
     String old = get(index);
+    textBytes += item.length() - old.length();
     ring[slot(index)] = item;
     return old;
   }
@@ -48,12 +51,14 @@ public final class ListValue extends AbstractList<String> implements Value, Rand
     }
     ring[slot(index)] = item;
     size++;
+    textBytes += item.length();
   }
 
   @Override
   public String remove(int index) {
     String item = get(index);
     size--;
+    textBytes -= item.length();
     if (index < size - index) {
       for (int i = index; i > 0; i--) {
         ring[slot(i)] = ring[slot(i - 1)];
@@ -88,9 +93,30 @@ public final class ListValue extends AbstractList<String> implements Value, Rand
 
   @Override
   public String encoding() {
-    return size < 4096 && stream().mapToLong(item -> item.length() + 2).sum() <= 8192
-        ? "listpack"
-        : "quicklist";
+    return large ? "quicklist" : "listpack";
+  }
+
+  /** A list goes back to a listpack once it has shrunk to half the limit. */
+  @Override
+  public void settleEncoding(Thresholds thresholds) {
+    long limit = thresholds.listSize();
+    int share = large ? 2 : 1;
+    long mostBytes = limit < 0 ? 2048L << Math.min(5, -limit) : 8192;
+    large =
+        estimatedBytes() > mostBytes / share || (limit >= 0 && size > Math.max(1, limit) / share);
+  }
+
+  @Override
+  public Value copy() {
+    ListValue copy = new ListValue();
+    copy.addAll(this);
+    copy.large = large;
+    return copy;
+  }
+
+  @Override
+  public long estimatedBytes() {
+    return 7 + textBytes + 2L * size;
   }
 
   @Override

@@ -3,14 +3,27 @@ package dev.redisrecipes.embedded.data;
 import dev.redisrecipes.embedded.protocol.Numbers;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 
 /** A set. */
-public record SetValue(Dict<Boolean> members) implements Value {
-  public SetValue() {
-    this(new Dict<>());
+public final class SetValue implements Value {
+  private enum Encoding {
+    INTSET,
+    LISTPACK,
+    HASHTABLE
+  }
+
+  private final Dict<Boolean> members = new Dict<>();
+  private Encoding encoding = Encoding.INTSET;
+
+  public Dict<Boolean> members() {
+    return members;
   }
 
   public boolean add(String member) {
+    if (encoding == Encoding.INTSET && Numbers.toLong(member) == null) {
+      encoding = Encoding.LISTPACK;
+    }
     return members.put(member, true);
   }
 
@@ -21,15 +34,10 @@ public record SetValue(Dict<Boolean> members) implements Value {
   /** The members, in numeric order where Redis would keep them in an intset. */
   public List<String> list() {
     List<String> all = members.keys();
-    if (isIntset()) {
+    if (encoding == Encoding.INTSET) {
       all.sort(Comparator.comparingLong(Long::parseLong));
     }
     return all;
-  }
-
-  private boolean isIntset() {
-    return members.size() <= 512
-        && members.keys().stream().allMatch(member -> Numbers.toLong(member) != null);
   }
 
   @Override
@@ -39,14 +47,35 @@ public record SetValue(Dict<Boolean> members) implements Value {
 
   @Override
   public String encoding() {
-    if (isIntset()) {
-      return "intset";
+    return encoding.name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public void settleEncoding(Thresholds thresholds) {
+    if (encoding == Encoding.INTSET
+        ? members.size() > thresholds.intsetEntries()
+        : members.outgrows(thresholds.setEntries(), thresholds.setValue())) {
+      encoding = Encoding.HASHTABLE;
     }
-    return members.fitsListpack(128) ? "listpack" : "hashtable";
   }
 
   @Override
   public boolean isDrained() {
     return members.size() == 0;
+  }
+
+  @Override
+  public Value copy() {
+    SetValue copy = new SetValue();
+    members.forEach(copy.members::put);
+    copy.encoding = encoding;
+    return copy;
+  }
+
+  @Override
+  public long estimatedBytes() {
+    return encoding == Encoding.INTSET
+        ? 8L * members.size()
+        : members.estimatedBytes(encoding == Encoding.HASHTABLE ? 32 : 2);
   }
 }

@@ -36,6 +36,7 @@ public final class SortedSetValue implements Value {
 
   private final Dict<Double> scores = new Dict<>();
   private @Nullable Node root;
+  private boolean large;
 
   /** For reading only. */
   public Dict<Double> scores() {
@@ -146,7 +147,25 @@ public final class SortedSetValue implements Value {
 
   @Override
   public String encoding() {
-    return scores.fitsListpack(128) ? "listpack" : "skiplist";
+    return large ? "skiplist" : "listpack";
+  }
+
+  @Override
+  public void settleEncoding(Thresholds thresholds) {
+    large |= scores.outgrows(thresholds.zsetEntries(), thresholds.zsetValue());
+  }
+
+  @Override
+  public Value copy() {
+    SortedSetValue copy = new SortedSetValue();
+    scores.forEach(copy::put);
+    copy.large = large;
+    return copy;
+  }
+
+  @Override
+  public long estimatedBytes() {
+    return scores.estimatedBytes(large ? 96 : 8);
   }
 
   @Override

@@ -2,31 +2,57 @@ package dev.redisrecipes.embedded.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.redisrecipes.embedded.data.Value;
 import dev.redisrecipes.embedded.protocol.CommandError;
-import java.util.ArrayDeque;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The clients that wait in a blocking command, who are served in order of arrival. */
 public final class Blocking {
-  /** What a command returns when it has to wait. It runs again whenever one of the keys changes. */
+  /**
+   * What a command returns when it has to wait.
+   *
+   * @param retry what to run when one of the keys changes, or null to run the command again if the
+   *     key has its type
+   */
   public record Wait(
-      List<String> keys, long timeoutMillis, Object replyOnTimeout, Object replyInTransaction) {}
+      List<String> keys,
+      long timeoutMillis,
+      Object replyOnTimeout,
+      Object replyInTransaction,
+      @Nullable Supplier<Object> retry) {
+    public Wait(
+        List<String> keys, long timeoutMillis, Object replyOnTimeout, Object replyInTransaction) {
+      this(keys, timeoutMillis, replyOnTimeout, replyInTransaction, null);
+    }
+  }
 
-  private record Waiter(Request request, Wait terms, long deadline) {}
+  private record Waiter(Request request, Wait terms, long deadline) implements Comparable<Waiter> {
+    @Override
+    public int compareTo(Waiter other) {
+      return deadline != other.deadline
+          ? Long.compare(deadline, other.deadline)
+          : Long.compare(request.client().id, other.request.client().id);
+    }
+
+    /** Null if it has to go on waiting. */
+    @Nullable Object retry(Value changed) {
+      boolean otherType = !changed.type().equals(request.name().startsWith("bz") ? "zset" : "list");
+      return otherType ? null : request.again().runUncounted();
+    }
+  }
 
   private final Map<Client, Waiter> waiters = new HashMap<>();
-  private final NavigableSet<Waiter> soonestFirst =
-      new TreeSet<>(
-          Comparator.comparingLong(Waiter::deadline)
-              .thenComparingLong(waiter -> waiter.request().client().id));
+  private final NavigableSet<Waiter> soonestFirst = new TreeSet<>();
   private final Index<DatabaseKey> waitingOn = new Index<>();
-  private final Deque<DatabaseKey> changed = new ArrayDeque<>();
+  private final Set<DatabaseKey> changed = new LinkedHashSet<>();
 
   public boolean isBlocked(Client client) {
     return waiters.containsKey(client);
@@ -36,7 +62,21 @@ public final class Blocking {
     return waiters.size();
   }
 
-  void block(Request request, Wait wait) {
+  public Set<DatabaseKey> awaitedKeys() {
+    return waitingOn.names();
+  }
+
+  /** Ends a client's wait with an error, or as if its time were up. */
+  public boolean unblock(Client client, @Nullable CommandError error) {
+    Waiter waiter = waiters.get(client);
+    if (waiter != null) {
+      answer(client, error == null ? waiter.terms().replyOnTimeout() : error);
+    }
+    return waiter != null;
+  }
+
+  /** Returns the deadline. */
+  long block(Request request, Wait wait) {
     Client client = request.client();
     long deadline =
         wait.timeoutMillis() == 0
@@ -46,25 +86,22 @@ public final class Blocking {
     waiters.put(client, waiter);
     soonestFirst.add(waiter);
     wait.keys().forEach(key -> waitingOn.add(new DatabaseKey(client.database, key), client));
+    return deadline;
   }
 
-  void keyChanged(DatabaseKey key) {
-    if (!waitingOn.clientsOf(key).isEmpty()) {
-      changed.add(key);
+  void keyChanged(int database, String key) {
+    if (!waiters.isEmpty() && waitingOn.names().contains(new DatabaseKey(database, key))) {
+      changed.add(new DatabaseKey(database, key));
     }
   }
 
   void serveChanged() {
-    for (DatabaseKey key = changed.poll(); key != null; key = changed.poll()) {
+    while (!changed.isEmpty()) {
+      DatabaseKey key = changed.iterator().next();
+      changed.remove(key);
       for (Client client : List.copyOf(waitingOn.clientsOf(key))) {
-        Request request = requireNonNull(waiters.get(client)).request();
-        if (!request.db().contains(key.key())) {
-          break;
-        }
-        Object reply = request.again().run();
-        boolean otherType =
-            reply instanceof CommandError error && error.text().startsWith("WRONGTYPE");
-        if (!(reply instanceof Wait) && !otherType) {
+        Object reply = retry(requireNonNull(waiters.get(client)), key.key());
+        if (reply != null && !(reply instanceof Wait)) {
           answer(client, reply);
         }
       }
@@ -74,8 +111,7 @@ public final class Blocking {
   /** Answers those whose time is up, and returns the next deadline. */
   long timeOut(long nowMillis) {
     while (!soonestFirst.isEmpty() && soonestFirst.first().deadline() <= nowMillis) {
-      Waiter waiter = soonestFirst.first();
-      answer(waiter.request().client(), waiter.terms().replyOnTimeout());
+      unblock(soonestFirst.first().request().client(), null);
     }
     return soonestFirst.isEmpty() ? Long.MAX_VALUE : soonestFirst.first().deadline();
   }
@@ -88,8 +124,18 @@ public final class Blocking {
     }
   }
 
+  private static @Nullable Object retry(Waiter waiter, String key) {
+    Supplier<Object> own = waiter.terms().retry();
+    Value value = waiter.request().db().values().get(key);
+    try {
+      return own != null ? own.get() : value == null ? null : waiter.retry(value);
+    } catch (CommandError error) {
+      return error;
+    }
+  }
+
   private void answer(Client client, Object reply) {
     forget(client);
-    client.send(reply);
+    client.reply(reply);
   }
 }

@@ -3,6 +3,7 @@ package dev.redisrecipes.embedded.engine;
 import dev.redisrecipes.embedded.protocol.Numbers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -22,6 +23,11 @@ public record Command(
     BLOCKING,
     NOSCRIPT,
     NO_AUTH,
+    ALLOW_BUSY,
+    /** Held back by a pause of writes, though it need not write. */
+    MAY_WRITE,
+    /** Always answers that the feature is missing. */
+    REFUSED,
     /** Allowed on a RESP2 connection that has subscribed. */
     WHILE_SUBSCRIBED,
     /** Runs at once inside {@code MULTI}. */
@@ -32,11 +38,15 @@ public record Command(
    * Where the keys stand: from {@code first} to {@code last} (negative from the end) by {@code
    * step}, and, if {@code countAt} is not 0, as many as the word there says, right after it.
    */
-  public record Keys(int first, int last, int step, int countAt) {
+  public record Keys(int first, int last, int step, int countAt, List<String> keywords) {
     public static final Keys NONE = new Keys(0, 0, 0, 0);
     public static final Keys ONE = range(1, 1);
     public static final Keys TWO = range(1, 2);
     public static final Keys ALL = range(1, -1);
+
+    public Keys(int first, int last, int step, int countAt) {
+      this(first, last, step, countAt, List.of());
+    }
 
     public static Keys range(int first, int last) {
       return new Keys(first, last, 1, 0);
@@ -44,6 +54,15 @@ public record Command(
 
     public static Keys countedAt(int index) {
       return new Keys(0, 0, 0, index);
+    }
+
+    /** Also the word after each of these options; after {@code STREAMS}, half of the rest. */
+    public Keys andAfter(String... options) {
+      return new Keys(first, last, step, countAt, List.of(options));
+    }
+
+    public boolean areMovable() {
+      return countAt != 0 || !keywords.isEmpty();
     }
 
     public List<String> in(List<String> words) {
@@ -55,8 +74,19 @@ public record Command(
       if (count != null && count > 0 && count < words.size() - countAt) {
         keys.addAll(words.subList(countAt + 1, countAt + 1 + count.intValue()));
       }
+      for (int i = first + 2; !keywords.isEmpty() && i < words.size(); i++) {
+        String option = words.get(i - 1).toUpperCase(Locale.ROOT);
+        if (keywords.contains(option)) {
+          keys.addAll(
+              words.subList(i, i + (option.equals("STREAMS") ? (words.size() - i) / 2 : 1)));
+        }
+      }
       return keys;
     }
+  }
+
+  public boolean isSubcommand() {
+    return name.indexOf('|') >= 0;
   }
 
   public boolean is(Flag flag) {

@@ -3,22 +3,40 @@ package dev.redisrecipes.embedded.engine;
 import dev.redisrecipes.embedded.engine.Command.Flag;
 import dev.redisrecipes.embedded.engine.Command.Keys;
 import dev.redisrecipes.embedded.protocol.CommandError;
-import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Every command, with its arity, flags and keys. */
+/**
+ * Every command, with its arity, flags and keys. All servers of a JVM share it. Linking hundreds of
+ * handlers takes longer than the rest of a start, so families are added only as commands are looked
+ * for.
+ */
 public final class CommandTable {
-  private final Map<String, Command> commands = new LinkedHashMap<>();
-  private final Set<String> parents = new HashSet<>();
+  /** Adds families of commands, one at a time. */
+  public interface Source {
+    /** Returns false if there was none left. */
+    boolean addNextFamily(CommandTable table);
+  }
+
+  private final Source source;
+
+  /** By name in lower and in upper case, as clients send them. */
+  private final Map<String, Command> commands = new ConcurrentHashMap<>();
+
+  private final Set<String> parents = ConcurrentHashMap.newKeySet();
+  private volatile boolean complete;
+
+  public CommandTable(Source source) {
+    this.source = source;
+  }
 
   public void read(String name, int arity, Keys keys, Function<Request, Object> handler) {
     add(name, arity, keys, handler, Flag.READONLY);
@@ -40,44 +58,55 @@ public final class CommandTable {
       String name, int arity, Keys keys, Function<Request, Object> handler, Flag... flags) {
     Set<Flag> flagSet = EnumSet.noneOf(Flag.class);
     Collections.addAll(flagSet, flags);
-    commands.put(name, new Command(name, arity, flagSet, keys, handler));
+    Command command = new Command(name, arity, flagSet, keys, handler);
+    commands.put(name, command);
     if (name.contains("|")) {
       parents.add(name.substring(0, name.indexOf('|')));
+    } else {
+      commands.put(name.toUpperCase(Locale.ROOT), command);
     }
   }
 
-  public Collection<Command> all() {
-    return commands.values();
+  /** In the order of their names. */
+  public List<Command> all() {
+    while (!complete) {
+      addFamily();
+    }
+    return commands.values().stream()
+        .distinct()
+        .sorted(Comparator.comparing(Command::name))
+        .toList();
   }
 
   public @Nullable Command named(String name) {
-    return commands.get(name.toLowerCase(Locale.ROOT));
+    String lower = name.toLowerCase(Locale.ROOT);
+    while (!complete && !commands.containsKey(lower)) {
+      addFamily();
+    }
+    return commands.get(lower);
   }
 
   /** The command that the words name, whatever their count. */
   public @Nullable Command find(List<String> words) {
+    Command command = commands.get(words.get(0));
+    if (command != null && !command.name().equals("command")) {
+      return command.isSubcommand() ? null : command;
+    }
     String name = words.get(0).toLowerCase(Locale.ROOT);
+    while (!complete && !commands.containsKey(name) && !parents.contains(name)) {
+      addFamily();
+    }
     if (name.contains("|")) {
       return null;
     }
-    return words.size() > 1 && parents.contains(name)
-        ? named(name + "|" + words.get(1))
-        : commands.get(name);
+    return named(
+        words.size() > 1 && (parents.contains(name) || name.equals("command"))
+            ? name + "|" + words.get(1)
+            : name);
   }
 
-  /** The command that can run these words; otherwise throws Redis's error. */
-  public Command resolve(List<String> words) {
-    Command command = find(words);
-    if (command == null) {
-      throw unknown(words);
-    }
-    if (!command.accepts(words.size())) {
-      throw CommandError.arity(command.name());
-    }
-    return command;
-  }
-
-  private CommandError unknown(List<String> words) {
+  /** Redis's error for words that name no command. */
+  CommandError unknown(List<String> words) {
     String name = words.get(0).toLowerCase(Locale.ROOT);
     if (parents.contains(name)) {
       return words.size() == 1
@@ -96,6 +125,10 @@ public final class CommandTable {
     }
     return new CommandError(
         "ERR unknown command '" + cut(words.get(0), 128) + "', with args beginning with: " + shown);
+  }
+
+  private synchronized void addFamily() {
+    complete = complete || !source.addNextFamily(this);
   }
 
   private static String cut(String word, int length) {

@@ -1,4 +1,4 @@
 package dev.redisrecipes.embedded.engine;
 
 /** A key with the number of its database. */
-record DatabaseKey(int database, String key) {}
+public record DatabaseKey(int database, String key) {}

@@ -28,6 +28,10 @@ public final class Index<K> {
     List.copyOf(namesOf(client)).forEach(name -> remove(name, client));
   }
 
+  public boolean has(Client client) {
+    return !namesByClient.isEmpty() && namesByClient.containsKey(client);
+  }
+
   public Set<K> names() {
     return clientsByName.keySet();
   }

@@ -9,9 +9,10 @@ import java.util.Set;
 public final class PubSub {
   public final Index<String> channels = new Index<>();
   public final Index<String> patterns = new Index<>();
+  public final Index<String> shardChannels = new Index<>();
 
-  public int subscriptions(Client client) {
-    return channels.namesOf(client).size() + patterns.namesOf(client).size();
+  public boolean isSubscribed(Client client) {
+    return channels.has(client) || patterns.has(client) || shardChannels.has(client);
   }
 
   /** Returns the count of deliveries. */
@@ -26,13 +27,18 @@ public final class PubSub {
     return count;
   }
 
+  public int publishToShard(String channel, String message) {
+    return deliver(shardChannels.clientsOf(channel), List.of("smessage", channel, message));
+  }
+
   void forget(Client client) {
     channels.removeAll(client);
     patterns.removeAll(client);
+    shardChannels.removeAll(client);
   }
 
   private static int deliver(Set<Client> clients, List<String> message) {
-    clients.forEach(client -> client.send(new Reply.Push(message)));
+    clients.forEach(client -> client.push(new Reply.Push(message)));
     return clients.size();
   }
 }

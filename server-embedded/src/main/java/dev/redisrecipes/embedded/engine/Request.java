@@ -3,8 +3,10 @@ package dev.redisrecipes.embedded.engine;
 import dev.redisrecipes.embedded.data.Database;
 import dev.redisrecipes.embedded.protocol.CommandError;
 import dev.redisrecipes.embedded.protocol.Numbers;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** One command as its handler sees it: words to take in order, and the server to act on. */
 public final class Request {
@@ -19,7 +21,7 @@ public final class Request {
     this.client = client;
     this.command = command;
     this.words = words;
-    this.at = command.name().contains("|") ? 2 : 1;
+    this.at = command.isSubcommand() ? 2 : 1;
   }
 
   public Engine engine() {
@@ -51,7 +53,42 @@ public final class Request {
   }
 
   public String next() {
-    return take(1).get(0);
+    String word = peek();
+    at++;
+    return word;
+  }
+
+  public String peek() {
+    if (!hasMore()) {
+      throw CommandError.syntax();
+    }
+    return words.get(at);
+  }
+
+  public List<String> words() {
+    return words;
+  }
+
+  public String nameAsSent() {
+    return words.get(0);
+  }
+
+  public CommandError subcommandSyntax() {
+    return new CommandError(
+        "ERR unknown subcommand or wrong number of arguments for '"
+            + words.get(1)
+            + "'. Try "
+            + words.get(0).toUpperCase(Locale.ROOT)
+            + " HELP.");
+  }
+
+  /** Takes words for as long as they are among these options. */
+  public Set<String> acceptAny(List<String> options) {
+    Set<String> found = new HashSet<>();
+    while (hasMore() && options.contains(peek().toUpperCase(Locale.ROOT))) {
+      found.add(option());
+    }
+    return found;
   }
 
   /** The next word in upper case. */
@@ -138,6 +175,24 @@ public final class Request {
   }
 
   Object run() {
+    long start = System.nanoTime();
+    if (command.is(Command.Flag.READONLY) && engine.config.events().contains("m")) {
+      keys().stream()
+          .filter(key -> !db().contains(key))
+          .forEach(key -> engine.announce(client.database, 'm', "keymiss", key));
+    }
+    Object reply = runUncounted();
+    Statistics.Usage usage = engine.statistics.of(command);
+    usage.calls++;
+    usage.nanos += System.nanoTime() - start;
+    if (reply instanceof CommandError error) {
+      usage.failed++;
+      engine.statistics.count(error);
+    }
+    return reply;
+  }
+
+  Object runUncounted() {
     try {
       return command.handler().apply(this);
     } catch (CommandError error) {

@@ -22,6 +22,11 @@ public final class Transactions {
     return queues.containsKey(client);
   }
 
+  /** How many commands wait for {@code EXEC}, or -1 outside a transaction. */
+  public int queued(Client client) {
+    return isOpen(client) ? requireNonNull(queues.get(client)).size() : -1;
+  }
+
   public void open(Client client) {
     queues.put(client, new ArrayList<>());
   }
@@ -65,7 +70,13 @@ public final class Transactions {
     }
   }
 
-  void keyChanged(DatabaseKey key) {
-    spoiledByChange.addAll(watched.clientsOf(key));
+  Set<DatabaseKey> watchedKeys() {
+    return watched.names();
+  }
+
+  void keyChanged(int database, String key) {
+    if (!watched.names().isEmpty()) {
+      spoiledByChange.addAll(watched.clientsOf(new DatabaseKey(database, key)));
+    }
   }
 }

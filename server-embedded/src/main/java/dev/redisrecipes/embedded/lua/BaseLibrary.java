@@ -136,8 +136,9 @@ final class BaseLibrary {
     try {
       return Lua.prepend(true, lua.call(function, arguments, ""));
     } catch (LuaError error) {
+      Object caught = error.caught();
       lua.recovered();
-      return Values.of(false, handler.apply(error.caught()));
+      return Values.of(false, handler.apply(caught));
     }
   }
 

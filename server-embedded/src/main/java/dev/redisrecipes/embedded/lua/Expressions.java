@@ -83,7 +83,9 @@ final class Expressions {
         return values;
       }
       if (callee instanceof LuaFunction function) {
-        return function.call(values);
+        Object[] results = function.call(values);
+        lua.weigh(Values.first(results));
+        return results;
       }
       return lua.call(
           callee, values, method == null ? target.description() : "method '" + method + "'");

@@ -52,13 +52,15 @@ public final class Lua {
   }
 
   /** Runs a program from the top. */
-  public Object[] run(LuaFunction program) {
+  public Object[] run(LuaFunction program, Object... arguments) {
     errorPosition = "";
     stack.clear();
     try {
-      return program.call();
+      return program.call(arguments);
     } catch (StackOverflowError e) {
       throw LuaError.of("stack overflow");
+    } catch (OutOfMemoryError e) {
+      throw LuaError.of("not enough memory");
     }
   }
 
@@ -98,8 +100,20 @@ public final class Lua {
   }
 
   void step() {
-    if (++steps % STEPS_BETWEEN_CHECKS == 0) {
+    if (++steps >= STEPS_BETWEEN_CHECKS) {
+      steps = 0;
       watchdog.run();
+    }
+  }
+
+  /**
+   * Brings the next check nearer when a value is large, so that it comes before memory runs out.
+   */
+  void weigh(Object value) {
+    if (value instanceof String text) {
+      steps += text.length() >> 8;
+    } else if (value instanceof LuaTable table) {
+      steps += table.length() >> 2;
     }
   }
 

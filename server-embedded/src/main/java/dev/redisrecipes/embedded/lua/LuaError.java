@@ -6,6 +6,7 @@ public final class LuaError extends RuntimeException {
 
   private transient Object value;
   private boolean wantsPosition;
+  private boolean fatal;
 
   /** A runtime error, whose message gains the position of the code that was running. */
   public LuaError(String message) {
@@ -21,6 +22,13 @@ public final class LuaError extends RuntimeException {
   /** An error that carries {@code value} as it is. */
   public static LuaError of(Object value) {
     return new LuaError(value, false);
+  }
+
+  /** An error that no {@code pcall} catches. */
+  public static LuaError fatal(String message) {
+    LuaError error = of(message);
+    error.fatal = true;
+    return error;
   }
 
   public Object value() {
@@ -42,6 +50,9 @@ public final class LuaError extends RuntimeException {
 
   /** Gives up on a position, as Lua does when no Lua function made the failing call. */
   Object caught() {
+    if (fatal) {
+      throw this;
+    }
     wantsPosition = false;
     return value;
   }

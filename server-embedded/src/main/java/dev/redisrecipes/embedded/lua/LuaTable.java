@@ -123,6 +123,11 @@ public final class LuaTable {
     }
   }
 
+  /** Whether it may have any key beyond 1 to n. */
+  public boolean hasNamedEntries() {
+    return !entries.isEmpty();
+  }
+
   public @Nullable LuaTable metatable() {
     return metatable;
   }

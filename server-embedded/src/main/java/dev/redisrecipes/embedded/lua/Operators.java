@@ -62,7 +62,9 @@ final class Operators {
     String y = Values.toText(b);
     if (x != null && y != null) {
       StringLibrary.checkLength((long) x.length() + y.length());
-      return x.concat(y);
+      String joined = x.concat(y);
+      lua.weigh(joined);
+      return joined;
     }
     Object handler = either(lua, a, b, "__concat");
     if (handler == NIL) {

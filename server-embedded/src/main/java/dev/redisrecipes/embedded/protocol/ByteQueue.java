@@ -41,10 +41,39 @@ final class ByteQueue {
     return text;
   }
 
-  void append(String text) {
-    reserve(text.length());
-    System.arraycopy(text.getBytes(ISO_8859_1), 0, bytes, tail, text.length());
+  void drop(int count) {
+    head += count;
+    if (head == tail) {
+      head = 0;
+      tail = 0;
+      if (bytes.length > MAX_TRANSFER) {
+        bytes = new byte[USUAL_CAPACITY];
+      }
+    }
+  }
+
+  void append(char type) {
+    reserve(1);
+    bytes[tail++] = (byte) type;
+  }
+
+  @SuppressWarnings("deprecation") // It keeps each char's low byte, which here is all of it.
+  void appendLine(String text) {
+    reserve(text.length() + 2);
+    text.getBytes(0, text.length(), bytes, tail);
     tail += text.length();
+    bytes[tail++] = '\r';
+    bytes[tail++] = '\n';
+  }
+
+  void appendLine(char type, long number) {
+    append(type);
+    if (number >= 0 && number < 10) {
+      append((char) ('0' + number));
+      appendLine("");
+    } else {
+      appendLine(Long.toString(number));
+    }
   }
 
   /** Returns false at the end of the stream. */
@@ -61,17 +90,6 @@ final class ByteQueue {
     while (size() > 0 && written > 0) {
       written = channel.write(ByteBuffer.wrap(bytes, head, Math.min(MAX_TRANSFER, size())));
       drop(written);
-    }
-  }
-
-  private void drop(int count) {
-    head += count;
-    if (head == tail) {
-      head = 0;
-      tail = 0;
-      if (bytes.length > MAX_TRANSFER) {
-        bytes = new byte[USUAL_CAPACITY];
-      }
     }
   }
 

@@ -15,6 +15,10 @@ public final class CommandError extends RuntimeException {
     return new CommandError("ERR syntax error");
   }
 
+  public static CommandError wrongType() {
+    return new CommandError("WRONGTYPE Operation against a key holding the wrong kind of value");
+  }
+
   public static CommandError arity(String command) {
     return new CommandError("ERR wrong number of arguments for '" + command + "' command");
   }

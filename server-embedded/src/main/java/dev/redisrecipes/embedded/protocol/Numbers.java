@@ -8,9 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers as Redis reads and prints them. */
 public final class Numbers {
-  private static final Pattern DECIMAL =
-      Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
-  private static final Pattern INFINITY = Pattern.compile("(?i)[-+]?inf(inity)?");
+  public static final String NOT_AN_INTEGER = "ERR value is not an integer or out of range";
+
+  /** Compiled at first use, which a server's start does without. */
+  private static final class Forms {
+    static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
+    static final Pattern INFINITY = Pattern.compile("(?i)[-+]?inf(inity)?");
+  }
 
   private Numbers() {}
 
@@ -31,7 +35,7 @@ public final class Numbers {
   }
 
   public static long parseLong(String text) {
-    return parseLong(text, "ERR value is not an integer or out of range");
+    return parseLong(text, NOT_AN_INTEGER);
   }
 
   public static long parseLong(String text, String error) {
@@ -47,10 +51,14 @@ public final class Numbers {
   }
 
   public static double parseDouble(String text, String error) {
-    if (INFINITY.matcher(text).matches()) {
+    Long whole = text.length() < 16 && text.indexOf('.') < 0 ? toLong(text) : null;
+    if (whole != null) {
+      return whole.doubleValue();
+    }
+    if (Forms.INFINITY.matcher(text).matches()) {
       return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
     }
-    double value = DECIMAL.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
+    double value = Forms.DECIMAL.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
     if (!Double.isFinite(value)) {
       throw new CommandError(error);
     }

@@ -20,63 +20,70 @@ public final class ReplyWriter {
   public void write(Object reply, boolean resp3) {
     if (reply instanceof String text) {
       bulk('$', text);
+    } else if (reply instanceof Reply.Status status) {
+      line('+', status.text());
     } else if (reply instanceof Long || reply instanceof Integer) {
-      line(':', reply.toString());
+      output.appendLine(':', ((Number) reply).longValue());
     } else if (reply instanceof Boolean flag) {
-      line(':', flag ? "1" : "0");
-    } else if (reply instanceof Double number) {
-      if (resp3) {
-        line(',', Numbers.format(number));
-      } else {
-        bulk('$', Numbers.format(number));
-      }
-    } else if (reply instanceof List<?> items) {
-      aggregate('*', items.size(), items, resp3);
-    } else if (reply instanceof CommandError error) {
-      line('-', oneLine(error.text()));
-    } else {
-      writeSpecial((Reply) reply, resp3);
-    }
-  }
-
-  private void writeSpecial(Reply reply, boolean resp3) {
-    if (reply instanceof Reply.Status status) {
-      line('+', oneLine(status.text()));
+      output.appendLine(':', flag ? 1 : 0);
     } else if (reply instanceof Reply.Null) {
-      output.append(resp3 ? "_\r\n" : reply == Reply.NIL ? "$-1\r\n" : "*-1\r\n");
+      line(resp3 ? '_' : reply == Reply.NIL ? '$' : '*', resp3 ? "" : "-1");
+    } else if (reply instanceof Double number) {
+      typed(',', Numbers.format(number), resp3);
+    } else if (reply instanceof CommandError error) {
+      line('-', error.text());
     } else if (reply instanceof Reply.Verbatim verbatim) {
-      bulk(resp3 ? '=' : '$', (resp3 ? "txt:" : "") + verbatim.text());
-    } else if (reply instanceof Reply.Mapping map) {
-      aggregate(resp3 ? '%' : '*', map.items().size() / (resp3 ? 2 : 1), map.items(), resp3);
-    } else if (reply instanceof Reply.Members set) {
-      aggregate(resp3 ? '~' : '*', set.items().size(), set.items(), resp3);
-    } else if (reply instanceof Reply.Push push) {
-      aggregate(resp3 ? '>' : '*', push.items().size(), push.items(), resp3);
-    } else if (reply instanceof Reply.Pairs pairs) {
-      write(resp3 ? pairs.nested() : pairs.items(), resp3);
+      bulk(
+          resp3 ? '=' : '$',
+          resp3
+              ? (verbatim.format() + "   ").substring(0, 3) + ":" + verbatim.text()
+              : verbatim.text());
+    } else if (reply instanceof Reply.Decimal decimal) {
+      typed(',', decimal.text(), resp3);
+    } else if (reply instanceof Reply.BigNumber number) {
+      typed('(', number.digits(), resp3);
+    } else if (reply instanceof Reply.Truth truth) {
+      if (resp3) {
+        line('#', truth.value() ? "t" : "f");
+      } else {
+        write(truth.value(), false);
+      }
     } else {
-      ((Reply.Several) reply).items().forEach(item -> write(item, resp3));
+      aggregate(Reply.shape(reply, resp3), resp3);
     }
   }
 
-  private void aggregate(char type, int count, List<?> items, boolean resp3) {
-    line(type, Integer.toString(count));
+  private void aggregate(Object reply, boolean resp3) {
+    List<?> items =
+        reply instanceof Reply.Aggregate aggregate ? aggregate.items() : (List<?>) reply;
+    if (resp3 && reply instanceof Reply.Mapping) {
+      output.appendLine('%', items.size() / 2);
+    } else if (!(reply instanceof Reply.Several)) {
+      output.appendLine(
+          !resp3 || reply instanceof List ? '*' : reply instanceof Reply.Push ? '>' : '~',
+          items.size());
+    }
     for (Object item : items) {
       write(item, resp3);
     }
   }
 
+  /** A type that RESP2 lacks, and sends as a string. */
+  private void typed(char type, String text, boolean resp3) {
+    if (resp3) {
+      line(type, text);
+    } else {
+      bulk('$', text);
+    }
+  }
+
   private void bulk(char type, String text) {
-    line(type, Integer.toString(text.length()));
-    output.append(text);
-    output.append("\r\n");
+    output.appendLine(type, text.length());
+    output.appendLine(text);
   }
 
   private void line(char type, String text) {
-    output.append(type + text + "\r\n");
-  }
-
-  private static String oneLine(String text) {
-    return text.replace('\r', ' ').replace('\n', ' ');
+    output.append(type);
+    output.appendLine(text.replace('\r', ' ').replace('\n', ' '));
   }
 }

@@ -8,88 +8,120 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses requests as their bytes arrive. It never allocates for a length that is only claimed. */
 public final class RequestReader {
-  private static final int MAX_BULK = 512 << 20;
   private static final int MAX_LINE = 64 << 10;
-  private static final long MAX_REQUEST = 1L << 30;
+  private static final long INCOMPLETE = Long.MIN_VALUE;
+  private static final long BYTES_FOR_A_WORD = 48;
 
   private final ByteQueue input = new ByteQueue();
-  private List<String> words = new ArrayList<>();
+  private List<String> words = List.of();
   private long requestBytes;
   private long missingWords;
   private int bulkLength = -1;
 
   /** Returns false at the end of the stream. */
   public boolean readFrom(ReadableByteChannel channel) throws IOException {
-    if (requestBytes + input.size() > MAX_REQUEST) {
-      throw new IOException("The client sent over 1 GiB that could not be served");
-    }
     return input.readFrom(channel);
   }
 
+  public long unservedBytes() {
+    return requestBytes + input.size();
+  }
+
+  /**
+   * Refuses a client that has sent more than this, or than the heap can spare, without being
+   * served.
+   */
+  public void checkBacklog(long limit) {
+    if (unservedBytes() > Math.min(limit, Runtime.getRuntime().maxMemory() / 8)) {
+      throw malformed(
+          "the request exceeds client-query-buffer-limit, or an eighth of the JVM's heap");
+    }
+  }
+
   /** The next whole request, or null for now. After a {@link CommandError} the stream is lost. */
-  public @Nullable List<String> next() {
+  public @Nullable List<String> next(long maxBulkLength) {
     while (missingWords <= 0) {
       if (input.size() == 0) {
         return null;
       }
-      boolean inline = input.peek(0) != '*';
-      String line = line(inline ? "inline request" : "mbulk count string");
-      if (line == null) {
-        return null;
-      }
-      if (!inline) {
-        missingWords = length(line, Long.MIN_VALUE, Integer.MAX_VALUE, "multibulk");
-      } else if (!line.isBlank()) {
-        return InlineRequest.split(line);
+      if (input.peek(0) == '*') {
+        long count = length(Long.MIN_VALUE + 1, Integer.MAX_VALUE, "multibulk");
+        if (count == INCOMPLETE) {
+          return null;
+        }
+        missingWords = count;
+        words = new ArrayList<>((int) Math.max(0, Math.min(count, 64)));
+      } else {
+        int end = lineEnd("inline request");
+        if (end < 0) {
+          return null;
+        }
+        String line = input.take(end, 1).trim();
+        if (!line.isEmpty()) {
+          return InlineRequest.split(line);
+        }
       }
     }
     for (; missingWords > 0; missingWords--) {
-      if (!readWord()) {
+      if (!readWord(maxBulkLength)) {
         return null;
       }
     }
     List<String> request = words;
-    words = new ArrayList<>();
+    words = List.of();
     requestBytes = 0;
     return request;
   }
 
-  private boolean readWord() {
+  private boolean readWord(long maxBulkLength) {
     if (bulkLength < 0) {
-      String line = line("bulk count string");
-      if (line == null) {
+      if (input.size() == 0) {
         return false;
       }
-      if (!line.startsWith("$")) {
-        throw malformed("expected '$', got '" + (line + " ").charAt(0) + "'");
+      if (input.peek(0) != '$') {
+        throw malformed("expected '$', got '" + (char) (input.peek(0) & 0xff) + "'");
       }
-      bulkLength = (int) length(line, 0, MAX_BULK, "bulk");
+      long length = length(0, Math.min(maxBulkLength, Integer.MAX_VALUE / 2), "bulk");
+      if (length == INCOMPLETE) {
+        return false;
+      }
+      bulkLength = (int) length;
     }
     if (input.size() < bulkLength + 2) {
       return false;
     }
     words.add(input.take(bulkLength, 2));
-    requestBytes += bulkLength + 48L;
+    requestBytes += bulkLength + BYTES_FOR_A_WORD;
     bulkLength = -1;
     return true;
   }
 
-  private @Nullable String line(String what) {
+  private int lineEnd(String what) {
     int end = input.indexOf('\n');
     if ((end < 0 ? input.size() : end) > MAX_LINE) {
       throw malformed("too big " + what);
     }
-    if (end < 0) {
-      return null;
-    }
-    return end > 0 && input.peek(end - 1) == '\r' ? input.take(end - 1, 2) : input.take(end, 1);
+    return end;
   }
 
-  private static long length(String line, long least, long most, String what) {
-    Long length = Numbers.toLong(line.substring(1));
-    if (length == null || length < least || length > most) {
+  /** Takes a line such as {@code $12}. */
+  private long length(long least, long most, String what) {
+    int end = lineEnd(what.equals("bulk") ? "bulk count string" : "mbulk count string");
+    if (end < 0) {
+      return INCOMPLETE;
+    }
+    int first = input.peek(1) == '-' ? 2 : 1;
+    boolean valid = end - 1 > first && end - first < 19 && input.peek(end - 1) == '\r';
+    long size = 0;
+    for (int i = first; valid && i < end - 1; i++) {
+      valid = input.peek(i) >= '0' && input.peek(i) <= '9';
+      size = size * 10 + input.peek(i) - '0';
+    }
+    long length = first == 1 ? size : -size;
+    if (!valid || length < least || length > most) {
       throw malformed("invalid " + what + " length");
     }
+    input.drop(end + 1);
     return length;
   }
 

@@ -9,12 +9,13 @@ import dev.redisrecipes.embedded.lua.LuaTable;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** {@code cmsgpack.pack} and {@code cmsgpack.unpack}. */
+/** The {@code cmsgpack} library. */
 final class MessagePackLibrary {
   private static final int MAX_NESTING = 16;
 
@@ -23,7 +24,10 @@ final class MessagePackLibrary {
   static LuaTable create() {
     return new LuaTable()
         .define("pack", MessagePackLibrary::pack)
-        .defineMany("unpack", MessagePackLibrary::unpack);
+        .defineMany(
+            "unpack", args -> Arrays.stream(unpack(args, Integer.MAX_VALUE, 0)).skip(1).toArray())
+        .defineMany("unpack_one", args -> unpack(args, 1, args.integer(2, 0)))
+        .defineMany("unpack_limit", args -> unpack(args, args.integer(2), args.integer(3, 0)));
   }
 
   private static Object pack(Arguments args) {
@@ -109,16 +113,31 @@ final class MessagePackLibrary {
     }
   }
 
-  private static Object[] unpack(Arguments args) {
+  /** Returns the offset of what is left, or -1, followed by the values. */
+  private static Object[] unpack(Arguments args, int most, int offset) {
     ByteBuffer in = ByteBuffer.wrap(args.text(1).getBytes(ISO_8859_1));
+    if (offset < 0 || most < 0) {
+      throw new LuaError(
+          "Invalid request to unpack with offset of "
+              + offset
+              + " and limit of "
+              + in.limit()
+              + ".");
+    }
+    if (offset > in.limit()) {
+      throw new LuaError(
+          "Start offset " + offset + " greater than input length " + in.limit() + ".");
+    }
+    in.position(offset);
     List<Object> values = new ArrayList<>();
     try {
-      while (in.hasRemaining()) {
+      while (in.hasRemaining() && values.size() < most) {
         values.add(read(in));
       }
     } catch (BufferUnderflowException e) {
       throw new LuaError("Missing bytes in input.");
     }
+    values.add(0, in.hasRemaining() ? in.position() : -1.0);
     return values.toArray();
   }
 

@@ -4,7 +4,6 @@ import dev.redisrecipes.embedded.engine.Command;
 import dev.redisrecipes.embedded.engine.Request;
 import dev.redisrecipes.embedded.engine.Settings;
 import dev.redisrecipes.embedded.lua.Arguments;
-import dev.redisrecipes.embedded.lua.LuaError;
 import dev.redisrecipes.embedded.lua.LuaTable;
 import dev.redisrecipes.embedded.protocol.CommandError;
 import dev.redisrecipes.embedded.protocol.Numbers;
@@ -12,33 +11,46 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a script: its keys and arguments, and the rules for the commands that it sends. */
 final class ScriptRun {
+  final LuaTable keys;
+  final LuaTable arguments;
+  boolean resp3;
   private final Request caller;
   private final Set<String> declaredKeys;
   private final Set<String> emptiedKeys = new HashSet<>();
-  private final LuaTable keys;
-  private final LuaTable arguments;
   private final boolean readOnly;
+  private boolean hasWritten;
 
-  ScriptRun(Request caller, List<String> keys, List<String> arguments, boolean readOnly) {
+  /** The flags are null for a script that has no shebang. */
+  ScriptRun(
+      Request caller,
+      List<String> keys,
+      List<String> arguments,
+      @Nullable List<String> flags,
+      boolean calledReadOnly) {
+    boolean cluster = caller.engine().settings.cluster();
+    if (flags != null && cluster && flags.contains("no-cluster")) {
+      throw new CommandError("ERR Can not run script on cluster, 'no-cluster' flag is set.");
+    }
+    if (flags != null && calledReadOnly && !flags.contains("no-writes")) {
+      throw new CommandError("ERR Can not execute a script with write flag using *_ro command.");
+    }
     this.caller = caller;
-    this.declaredKeys = new HashSet<>(keys);
+    this.declaredKeys = cluster ? new HashSet<>(keys) : Set.of();
     this.keys = LuaTable.listOf(keys);
     this.arguments = LuaTable.listOf(arguments);
-    this.readOnly = readOnly;
+    this.readOnly = calledReadOnly || (flags != null && flags.contains("no-writes"));
   }
 
-  /** The globals that differ from run to run. */
-  Object global(String name) {
-    return switch (name) {
-      case "KEYS" -> keys;
-      case "ARGV" -> arguments;
-      default ->
-          throw new LuaError(
-              "Script attempted to access nonexistent global variable '" + name + "'");
-    };
+  Request caller() {
+    return caller;
+  }
+
+  boolean hasWritten() {
+    return hasWritten;
   }
 
   /** Returns a command's reply, which may be an error. */
@@ -55,7 +67,11 @@ final class ScriptRun {
               : List.of();
       Object reply =
           new Request(caller.engine(), caller.client(), command, words).runWithoutWaiting();
-      present.stream().filter(key -> !caller.db().contains(key)).forEach(emptiedKeys::add);
+      for (String key : present) {
+        if (!caller.db().contains(key)) {
+          emptiedKeys.add(key);
+        }
+      }
       return reply;
     } catch (CommandError refusal) {
       return refusal;
@@ -90,9 +106,10 @@ final class ScriptRun {
     if (command.is(Command.Flag.NOSCRIPT)) {
       throw new CommandError("ERR This Redis command is not allowed from script");
     }
-    if (readOnly && command.is(Command.Flag.WRITE)) {
+    if (readOnly && (command.is(Command.Flag.WRITE) || command.is(Command.Flag.MAY_WRITE))) {
       throw new CommandError("ERR Write commands are not allowed from read-only scripts.");
     }
+    hasWritten |= command.is(Command.Flag.WRITE);
     return command;
   }
 
