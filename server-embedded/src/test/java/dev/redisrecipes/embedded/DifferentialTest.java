@@ -1,40 +1,18 @@
 package dev.redisrecipes.embedded;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import dev.redisrecipes.embedded.junit.NeedsRedisProcess;
-import dev.redisrecipes.embedded.junit.RedisProcess;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import org.assertj.core.api.SoftAssertions;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Sends the same requests to the embedded server and to Redis 7.2, and compares the replies. */
+/**
+ * Sends the same chosen requests to the embedded server and to Redis 7.2, and compares the replies.
+ */
 @NeedsRedisProcess
-class DifferentialTest {
-  @AutoClose private final EmbeddedRedis embedded = EmbeddedRedis.start();
-  @AutoClose private final RedisProcess redis = RedisProcess.start();
-  @AutoClose private Wire ours;
-  @AutoClose private Wire theirs;
-  private final SoftAssertions softly = new SoftAssertions();
-
-  @BeforeEach
-  void connect() throws IOException {
-    ours = new Wire(embedded.port());
-    theirs = new Wire(redis.port());
-    assumeTrue(theirs.call("INFO", "server").contains("redis_version:7.2."), "Needs Redis 7.2");
-  }
-
+class DifferentialTest extends Differential {
   @ParameterizedTest
   @ValueSource(strings = {"2", "3"})
   void commandsGetTheSameReplies(String protocol) throws IOException {
@@ -42,13 +20,12 @@ class DifferentialTest {
     theirs.call("HELLO", protocol);
     for (String line : lines("commands.txt")) {
       String command = line.isEmpty() ? "FLUSHALL" : line.replaceFirst("^~", "");
-      UnaryOperator<String> view = line.startsWith("~") ? DifferentialTest::sorted : reply -> reply;
+      UnaryOperator<String> view = line.startsWith("~") ? Differential::sorted : reply -> reply;
       softly
           .assertThat(view.apply(ours.inline(command)))
           .as(line)
           .isEqualTo(view.apply(theirs.inline(command)));
     }
-    softly.assertAll();
   }
 
   @Test
@@ -56,7 +33,6 @@ class DifferentialTest {
     for (String script : lines("scripts.txt")) {
       compare("EVAL", script, "0");
     }
-    softly.assertAll();
   }
 
   @Test
@@ -79,7 +55,6 @@ class DifferentialTest {
       }
     }
     compare("ZRANGE", "z", "0", "-1", "WITHSCORES");
-    softly.assertAll();
   }
 
   @Test
@@ -95,26 +70,5 @@ class DifferentialTest {
     }
     compare("PFMERGE", "all", "log50", "log3000");
     compare("PFCOUNT", "all", "log200000", "none");
-    softly.assertAll();
-  }
-
-  private void compare(String... words) throws IOException {
-    softly
-        .assertThat(ours.call(words))
-        .as("%s", String.join(" ", words))
-        .isEqualTo(theirs.call(words));
-  }
-
-  private static String sorted(String reply) {
-    return Arrays.stream(reply.split("\\|", -1)).sorted().collect(Collectors.joining("|"));
-  }
-
-  private static List<String> lines(String name) throws IOException {
-    try (InputStream file = DifferentialTest.class.getResourceAsStream("/differential/" + name)) {
-      return new String(file.readAllBytes(), ISO_8859_1)
-          .lines()
-          .filter(line -> !line.startsWith("#"))
-          .toList();
-    }
   }
 }

@@ -32,6 +32,11 @@ final class Wire implements AutoCloseable {
   }
 
   String call(String... words) throws IOException {
+    send(words);
+    return read();
+  }
+
+  void send(String... words) throws IOException {
     write(
         "*"
             + words.length
@@ -39,7 +44,6 @@ final class Wire implements AutoCloseable {
             + Arrays.stream(words)
                 .map(word -> "$" + word.length() + "\r\n" + word + "\r\n")
                 .collect(Collectors.joining()));
-    return read();
   }
 
   /** The next reply, with a bar for each line end. */

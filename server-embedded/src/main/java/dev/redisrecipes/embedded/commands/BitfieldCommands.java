@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Integers of any width inside a string. */
 final class BitfieldCommands {
@@ -98,12 +100,25 @@ final class BitfieldCommands {
       throw new CommandError("ERR BITFIELD_RO only supports the GET subcommand");
     }
     StringValue value = request.db().string(key);
+    List<Long> before = state(value, steps);
     lastBit.ifPresent(bit -> value.growTo(bit / 8 + 1));
     List<Object> replies = steps.stream().map(step -> step.apply(value)).toList();
-    if (lastBit.isPresent()) {
+    boolean changed = !before.equals(state(value, steps));
+    if (changed
+        && IntStream.range(0, steps.size())
+            .anyMatch(i -> steps.get(i).writes() && replies.get(i) != Reply.NIL)) {
       request.db().save(key, value, "setbit");
+    } else if (changed) {
+      // Every write overflowed, but the string has grown for them.
+      request.db().adopt(key, value, request.db().expiry(key));
     }
     return replies;
+  }
+
+  private static List<Long> state(StringValue value, List<Step> steps) {
+    return Stream.concat(
+            Stream.of((long) value.length()), steps.stream().map(step -> step.field().read(value)))
+        .toList();
   }
 
   private static List<Step> steps(Request request) {

@@ -17,7 +17,7 @@ final class BitmapCommands {
   private BitmapCommands() {}
 
   static void addTo(CommandTable table) {
-    table.read("getbit", 3, Keys.ONE, r -> r.db().string(r.next()).bit(offset(r.next(), 1)));
+    table.read("getbit", 3, Keys.ONE, BitmapCommands::getBit);
     table.write("setbit", 4, Keys.ONE, BitmapCommands::setBit);
     table.read("bitcount", -2, Keys.ONE, BitmapCommands::count);
     table.read("bitpos", -3, Keys.ONE, BitmapCommands::position);
@@ -31,6 +31,12 @@ final class BitmapCommands {
       throw new CommandError("ERR bit offset is not an integer or out of range");
     }
     return count * unit;
+  }
+
+  private static Object getBit(Request request) {
+    String key = request.next();
+    long offset = offset(request.next(), 1);
+    return request.db().string(key).bit(offset);
   }
 
   private static Object setBit(Request request) {
@@ -52,17 +58,26 @@ final class BitmapCommands {
 
   /** Takes {@code [start [end [BYTE|BIT]]]}, and returns the bits that it means. */
   private static Span bits(Request request, StringValue value) {
+    if (request.remaining() > 3) {
+      throw CommandError.syntax();
+    }
     long start = request.hasMore() ? request.nextLong() : 0;
     long stop = request.hasMore() ? request.nextLong() : -1;
     int unit = !request.hasMore() || request.either("BYTE", "BIT") ? 8 : 1;
-    request.end();
-    Span span = Span.inString(start, stop, value.length() * 8L / unit);
+    long size = value.length() * 8L / unit;
+    Span span =
+        request.name().equals("bitpos")
+            ? Span.of(start, Math.max(stop, -size), size)
+            : Span.inString(start, stop, size);
     return new Span(span.from() * unit, span.to() * unit);
   }
 
   private static Object count(Request request) {
-    StringValue value = request.db().string(request.next());
-    if (value.length() > 0 && request.remaining() == 1) {
+    StringValue value = request.db().find(request.next(), StringValue.class);
+    if (value == null) {
+      return 0;
+    }
+    if (request.remaining() == 1) {
       throw CommandError.syntax();
     }
     Span span = bits(request, value);

@@ -7,6 +7,7 @@ import dev.redisrecipes.embedded.engine.Command.Keys;
 import dev.redisrecipes.embedded.engine.CommandTable;
 import dev.redisrecipes.embedded.engine.Request;
 import dev.redisrecipes.embedded.protocol.CommandError;
+import dev.redisrecipes.embedded.protocol.Numbers;
 import dev.redisrecipes.embedded.protocol.Reply;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -49,7 +50,7 @@ final class GeoCommands {
   }
 
   static String distanceText(double distance) {
-    return new BigDecimal(distance).setScale(4, RoundingMode.HALF_EVEN).toPlainString();
+    return Numbers.fixed(distance, 4);
   }
 
   static double metersPerUnit(String unit) {

@@ -13,7 +13,8 @@ import dev.redisrecipes.embedded.protocol.Reply;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Hashes. */
 final class HashCommands {
@@ -31,8 +32,8 @@ final class HashCommands {
         });
     table.write("hsetnx", 4, Keys.ONE, HashCommands::setIfAbsent);
     table.write("hdel", -3, Keys.ONE, HashCommands::delete);
-    table.write("hincrby", 4, Keys.ONE, r -> Long.valueOf(update(r, HashCommands::addIntegers)));
-    table.write("hincrbyfloat", 4, Keys.ONE, r -> update(r, HashCommands::addDecimals));
+    table.write("hincrby", 4, Keys.ONE, r -> Long.valueOf(update(r, HashCommands::integerAdder)));
+    table.write("hincrbyfloat", 4, Keys.ONE, r -> update(r, HashCommands::decimalAdder));
     table.read("hget", 3, Keys.ONE, r -> Reply.orNil(fields(r).get(r.next())));
     table.read("hmget", -3, Keys.ONE, r -> getEach(fields(r), r.rest()));
     table.read("hexists", 3, Keys.ONE, r -> fields(r).get(r.next()) != null);
@@ -42,7 +43,11 @@ final class HashCommands {
     table.read("hkeys", 2, Keys.ONE, r -> fields(r).keys());
     table.read("hvals", 2, Keys.ONE, HashCommands::values);
     table.read("hgetall", 2, Keys.ONE, HashCommands::getAll);
-    table.read("hrandfield", -2, Keys.ONE, r -> Samples.of(r, fields(r), "WITHVALUES"));
+    table.read(
+        "hrandfield",
+        -2,
+        Keys.ONE,
+        r -> Samples.of(r, key -> r.db().hash(key).fields(), "WITHVALUES"));
   }
 
   private static Dict<String> fields(Request request) {
@@ -99,27 +104,31 @@ final class HashCommands {
     return removed;
   }
 
-  private static String update(Request request, BinaryOperator<String> add) {
+  private static String update(Request request, Function<String, UnaryOperator<String>> adderOf) {
     String key = request.next();
     String field = request.next();
+    UnaryOperator<String> add = adderOf.apply(request.next());
     HashValue hash = request.db().hash(key);
-    String sum = add.apply(requireNonNullElse(hash.fields().get(field), "0"), request.next());
+    String sum = add.apply(requireNonNullElse(hash.fields().get(field), "0"));
     hash.fields().put(field, sum);
     request.db().save(key, hash, request.name());
     return sum;
   }
 
-  private static String addIntegers(String old, String amount) {
-    return Long.toString(
-        Numbers.add(
-            Numbers.parseLong(amount), Numbers.parseLong(old, "ERR hash value is not an integer")));
+  private static UnaryOperator<String> integerAdder(String text) {
+    long amount = Numbers.parseLong(text);
+    return old ->
+        Long.toString(
+            Numbers.add(amount, Numbers.parseLong(old, "ERR hash value is not an integer")));
   }
 
-  private static String addDecimals(String old, String amount) {
+  private static UnaryOperator<String> decimalAdder(String amount) {
     if (Double.isInfinite(Numbers.parseDouble(amount))) {
       throw new CommandError("ERR value is NaN or Infinity");
     }
-    Numbers.parseDouble(old, "ERR hash value is not a float");
-    return Numbers.addDecimals(old, amount);
+    return old -> {
+      Numbers.parseDouble(old, "ERR hash value is not a float");
+      return Numbers.addDecimals(old, amount);
+    };
   }
 }

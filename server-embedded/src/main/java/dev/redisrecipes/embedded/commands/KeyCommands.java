@@ -56,7 +56,7 @@ final class KeyCommands {
     table.write("copy", -3, Keys.TWO, KeyCommands::copy);
     table.write("move", 3, Keys.ONE, KeyCommands::move);
     table.read("keys", 2, Keys.NONE, KeyCommands::keys);
-    table.read("randomkey", 1, Keys.NONE, r -> Samples.of(r, r.db().values(), null));
+    table.read("randomkey", 1, Keys.NONE, r -> Samples.one(r.db().values()));
     table.write("rename", 3, Keys.TWO, r -> rename(r, true));
     table.write("renamenx", 3, Keys.TWO, r -> rename(r, false));
     table.write("expire", -3, Keys.ONE, r -> expire(r, ExpiryUnit.EX));

@@ -103,7 +103,8 @@ final class ListCommands {
     boolean toLeft = !takesSides || request.either("LEFT", "RIGHT");
     Object ifEmpty =
         request.hasMore()
-            ? new Blocking.Wait(List.of(from), Pops.timeout(request), Reply.NIL_ARRAY, Reply.NIL)
+            ? new Blocking.Wait(
+                List.of(from), Pops.timeout(request, request.next()), Reply.NIL_ARRAY, Reply.NIL)
             : Reply.NIL;
     ListValue source = request.db().list(from);
     if (source.isEmpty()) {
@@ -118,8 +119,9 @@ final class ListCommands {
   }
 
   private static Object range(Request request) {
-    ListValue list = request.db().list(request.next());
-    Span span = Span.of(request.nextLong(), request.nextLong(), list.size());
+    String key = request.next();
+    Span span = Span.of(request.nextLong(), request.nextLong(), request.db().list(key).size());
+    ListValue list = request.db().list(key);
     return List.copyOf(list.subList((int) span.from(), (int) span.to()));
   }
 
@@ -165,7 +167,7 @@ final class ListCommands {
 
   private static Object remove(Request request) {
     String key = request.next();
-    long count = request.nextLong();
+    long count = request.nextNegatable();
     String unwanted = request.next();
     ListValue list = request.db().list(key);
     boolean left = count >= 0;
@@ -188,8 +190,8 @@ final class ListCommands {
 
   private static Object trim(Request request) {
     String key = request.next();
+    Span span = Span.of(request.nextLong(), request.nextLong(), request.db().list(key).size());
     ListValue list = request.db().list(key);
-    Span span = Span.of(request.nextLong(), request.nextLong(), list.size());
     while (list.size() > span.to()) {
       list.pop(false);
     }
@@ -200,25 +202,31 @@ final class ListCommands {
     return Reply.OK;
   }
 
+  private static long rank(Request request) {
+    long rank = request.nextNegatable();
+    if (rank == 0) {
+      throw new CommandError(
+          "ERR RANK can't be zero: use 1 to start from the first match, 2 from the second ... or"
+              + " use negative to start from the end of the list");
+    }
+    return rank;
+  }
+
   private static Object positions(Request request) {
-    ListValue list = request.db().list(request.next());
+    String key = request.next();
     String wanted = request.next();
     long rank = 1;
     long count = -1;
     long maxLength = 0;
     while (request.hasMore()) {
       switch (request.option()) {
-        case "RANK" -> rank = request.nextLong();
+        case "RANK" -> rank = rank(request);
         case "COUNT" -> count = request.nextAtLeast(0, "ERR COUNT can't be negative");
         case "MAXLEN" -> maxLength = request.nextAtLeast(0, "ERR MAXLEN can't be negative");
         default -> throw CommandError.syntax();
       }
     }
-    if (rank == 0) {
-      throw new CommandError(
-          "ERR RANK can't be zero: use 1 to start from the first match, 2 from the second ... or"
-              + " use negative to start from the end of the list");
-    }
+    ListValue list = request.db().list(key);
     boolean backwards = rank < 0;
     List<Integer> found =
         IntStream.range(0, (int) (maxLength == 0 ? list.size() : Math.min(maxLength, list.size())))

@@ -21,7 +21,7 @@ final class Pops {
   /** {@code key... timeout}. */
   static Object blocking(Request request, boolean front, Pop pop) {
     List<String> keys = request.take(request.remaining() - 1);
-    long timeout = timeout(request);
+    long timeout = timeout(request, request.next());
     return first(
         keys, front, 1, pop, new Blocking.Wait(keys, timeout, Reply.NIL_ARRAY, Reply.NIL_ARRAY));
   }
@@ -29,7 +29,7 @@ final class Pops {
   /** {@code [timeout] numkeys key... front|back [COUNT count]}. */
   static Object multiple(
       Request request, boolean blocks, String frontName, String backName, Pop pop) {
-    long timeout = blocks ? timeout(request) : 0;
+    String seconds = blocks ? request.next() : "0";
     List<String> keys = request.countedKeys();
     boolean front = request.either(frontName, backName);
     long count =
@@ -41,15 +41,17 @@ final class Pops {
         count,
         pop,
         blocks
-            ? new Blocking.Wait(keys, timeout, Reply.NIL_ARRAY, Reply.NIL_ARRAY)
+            ? new Blocking.Wait(keys, timeout(request, seconds), Reply.NIL_ARRAY, Reply.NIL_ARRAY)
             : Reply.NIL_ARRAY);
   }
 
-  /** Takes a time-out in seconds, and returns it in milliseconds. */
-  static long timeout(Request request) {
-    double seconds =
-        Numbers.parseDouble(request.next(), "ERR timeout is not a float or out of range");
-    if (seconds < 0) {
+  /** Reads a time-out in seconds, and returns it in milliseconds. */
+  static long timeout(Request request, String text) {
+    double seconds = Numbers.parseDouble(text, "ERR timeout is not a float or out of range");
+    if (seconds * 1000 >= Long.MAX_VALUE - (double) request.nowMillis()) {
+      throw new CommandError("ERR timeout is out of range");
+    }
+    if (Math.ceil(seconds * 1000) < 0) {
       throw new CommandError("ERR timeout is negative");
     }
     return (long) Math.ceil(seconds * 1000);

@@ -5,28 +5,40 @@ import dev.redisrecipes.embedded.engine.Request;
 import dev.redisrecipes.embedded.protocol.CommandError;
 import dev.redisrecipes.embedded.protocol.Reply;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code SRANDMEMBER}, {@code HRANDFIELD} and {@code ZRANDMEMBER} after their key. */
+/** {@code SRANDMEMBER}, {@code HRANDFIELD} and {@code ZRANDMEMBER} . */
 final class Samples {
   private static final int MAX_REPEATS = 1 << 26;
 
   private Samples() {}
 
-  static Object of(Request request, Dict<?> entries, @Nullable String withValuesOption) {
+  static Object one(Dict<?> entries) {
+    return entries.size() == 0 ? Reply.NIL : entries.sample(1).get(0);
+  }
+
+  static Object of(
+      Request request, Function<String, Dict<?>> entriesOf, @Nullable String withValuesOption) {
+    String key = request.next();
     if (!request.hasMore()) {
-      return entries.size() == 0 ? Reply.NIL : entries.sample(1).get(0);
+      return one(entriesOf.apply(key));
     }
-    long count = request.nextLong();
+    if (withValuesOption == null && request.remaining() > 1) {
+      throw CommandError.syntax();
+    }
+    long count = request.nextNegatable();
     boolean withValues = withValuesOption != null && request.accept(withValuesOption);
     request.end();
-    if (count < -MAX_REPEATS) {
+    if (count < -MAX_REPEATS || (withValues && count > Long.MAX_VALUE / 2)) {
       throw new CommandError("ERR value is out of range");
     }
+    Dict<?> entries = entriesOf.apply(key);
     List<String> keys = entries.sample(count);
     return withValues
-        ? new Reply.Pairs(keys.stream().flatMap(key -> Stream.of(key, entries.get(key))).toList())
+        ? new Reply.Pairs(
+            keys.stream().flatMap(name -> Stream.of(name, entries.get(name))).toList())
         : keys;
   }
 }

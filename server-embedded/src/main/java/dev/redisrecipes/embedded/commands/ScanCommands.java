@@ -1,5 +1,7 @@
 package dev.redisrecipes.embedded.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.redisrecipes.embedded.data.Dict;
 import dev.redisrecipes.embedded.data.Glob;
 import dev.redisrecipes.embedded.data.HashValue;
@@ -11,70 +13,56 @@ import dev.redisrecipes.embedded.engine.CommandTable;
 import dev.redisrecipes.embedded.engine.Request;
 import dev.redisrecipes.embedded.protocol.CommandError;
 import dev.redisrecipes.embedded.protocol.Numbers;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The {@code SCAN} family. */
 final class ScanCommands {
   private ScanCommands() {}
 
   static void addTo(CommandTable table) {
-    table.read("scan", -2, Keys.NONE, r -> scan(r, r.db().values(), false));
+    table.read("scan", -2, Keys.NONE, r -> scan(r, cursor(r.next()), r.db().values(), false));
+    table.read("hscan", -3, Keys.ONE, r -> scanKey(r, HashValue.class, HashValue::fields));
+    table.read("sscan", -3, Keys.ONE, r -> scanKey(r, SetValue.class, SetValue::members));
     table.read(
-        "hscan",
-        -3,
-        Keys.ONE,
-        r -> {
-          HashValue hash = r.db().hash(r.next());
-          return scan(r, hash.fields(), isSmall(hash));
-        });
-    table.read(
-        "sscan",
-        -3,
-        Keys.ONE,
-        r -> {
-          SetValue set = r.db().set(r.next());
-          return scan(r, set.members(), isSmall(set));
-        });
-    table.read(
-        "zscan",
-        -3,
-        Keys.ONE,
-        r -> {
-          SortedSetValue set = r.db().sortedSet(r.next());
-          return scan(r, set.scores(), isSmall(set));
-        });
+        "zscan", -3, Keys.ONE, r -> scanKey(r, SortedSetValue.class, SortedSetValue::scores));
   }
 
-  /** Redis returns a collection in a small encoding whole, whatever the count. */
-  private static boolean isSmall(Value value) {
-    return Set.of("listpack", "intset").contains(value.encoding());
-  }
-
-  private static Object scan(Request request, Dict<?> entries, boolean whole) {
+  private static <V extends Value> Object scanKey(
+      Request request, Class<V> type, Function<V, Dict<?>> entries) {
+    String key = request.next();
     long cursor = cursor(request.next());
-    Map<String, String> options = new HashMap<>();
+    V value = request.db().find(key, type);
+    if (value == null) {
+      return List.of("0", List.of());
+    }
+    // Redis returns a collection in a small encoding whole, whatever the cursor and the count.
+    boolean small = Set.of("listpack", "intset").contains(value.encoding());
+    return scan(request, small ? 0 : cursor, entries.apply(value), small);
+  }
+
+  private static Object scan(Request request, long cursor, Dict<?> entries, boolean whole) {
+    Map<String, String> options = new HashMap<>(Map.of("COUNT", "10", "MATCH", "*"));
     while (request.hasMore()) {
       String option = request.option();
-      if (!option.matches(request.name().equals("scan") ? "MATCH|COUNT|TYPE" : "MATCH|COUNT")) {
+      if (!option.matches(request.name().equals("scan") ? "MATCH|COUNT|TYPE" : "MATCH|COUNT")
+          || (option.equals("COUNT") && Numbers.parseLong(request.peek()) < 1)) {
         throw CommandError.syntax();
       }
       options.put(option, request.next());
     }
-    long count = Numbers.parseLong(options.getOrDefault("COUNT", "10"));
-    if (count < 1) {
-      throw CommandError.syntax();
-    }
-    String pattern = options.getOrDefault("MATCH", "*");
+    String pattern = requireNonNull(options.get("MATCH"));
     String type = options.get("TYPE");
     List<String> found = new ArrayList<>();
     long next =
         entries.scan(
             cursor,
-            whole ? Long.MAX_VALUE : count,
+            whole ? Long.MAX_VALUE : Long.parseLong(options.get("COUNT")),
             (name, value) -> {
               if (Glob.matches(pattern, name)
                   && (type == null || ((Value) value).type().equalsIgnoreCase(type))) {
@@ -90,10 +78,10 @@ final class ScanCommands {
   }
 
   private static long cursor(String text) {
-    try {
-      return Long.parseUnsignedLong(text);
-    } catch (NumberFormatException e) {
+    if (!text.matches("([-+]?\\d{1,20})?")
+        || (!text.isEmpty() && new BigInteger(text).bitLength() > Long.SIZE)) {
       throw new CommandError("ERR invalid cursor");
     }
+    return text.isEmpty() ? 0 : new BigInteger(text).longValue();
   }
 }

@@ -5,6 +5,7 @@ import dev.redisrecipes.embedded.data.SetValue;
 import dev.redisrecipes.embedded.engine.Command.Keys;
 import dev.redisrecipes.embedded.engine.CommandTable;
 import dev.redisrecipes.embedded.engine.Request;
+import dev.redisrecipes.embedded.protocol.CommandError;
 import dev.redisrecipes.embedded.protocol.Reply;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +30,8 @@ final class SetCommands {
           return r.rest().stream().map(set::contains).toList();
         });
     table.read("smembers", 2, Keys.ONE, r -> new Reply.Members(set(r).list()));
-    table.read("srandmember", -2, Keys.ONE, r -> Samples.of(r, set(r).members(), null));
+    table.read(
+        "srandmember", -2, Keys.ONE, r -> Samples.of(r, key -> r.db().set(key).members(), null));
     table.read("sintercard", -3, Keys.countedAt(1), SetCommands::countCommon);
     for (SetOperation operation : SetOperation.values()) {
       String name = "s" + operation.name().toLowerCase(Locale.ROOT);
@@ -68,8 +70,7 @@ final class SetCommands {
   private static Object pop(Request request) {
     String key = request.next();
     boolean counted = request.hasMore();
-    long count = counted ? request.nextCount() : 1;
-    request.end();
+    long count = counted ? request.lastCount() : 1;
     List<String> members = request.db().set(key).members().sample(count);
     change(request.db(), key, members, "spop");
     if (counted) {
@@ -96,7 +97,11 @@ final class SetCommands {
   }
 
   private static Object countCommon(Request request) {
-    List<String> keys = request.countedKeys();
+    long count = request.nextAtLeast(1, "ERR numkeys should be greater than 0");
+    if (count > request.remaining()) {
+      throw new CommandError("ERR Number of keys can't be greater than number of args");
+    }
+    List<String> keys = request.take(count);
     long limit = SetOperation.limit(request);
     return Math.min(limit, combine(request.db(), keys, SetOperation.INTER).members().size());
   }

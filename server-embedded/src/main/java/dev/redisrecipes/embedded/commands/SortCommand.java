@@ -1,7 +1,5 @@
 package dev.redisrecipes.embedded.commands;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.redisrecipes.embedded.data.Database;
 import dev.redisrecipes.embedded.data.HashValue;
 import dev.redisrecipes.embedded.data.ListValue;
@@ -126,14 +124,12 @@ final class SortCommand {
 
   private Row row(String item) {
     String text = by == null ? item : lookUp(by, item);
-    boolean numeric = !alphabetic && text != null && !text.isEmpty();
+    String number = alphabetic || text == null ? "" : text.split("\0", 2)[0].stripLeading();
     return new Row(
         item,
         text,
-        numeric
-            ? Numbers.parseDouble(
-                    requireNonNull(text).stripLeading(),
-                    "ERR One or more scores can't be converted into double")
+        !number.isEmpty()
+            ? Numbers.parseDouble(number, "ERR One or more scores can't be converted into double")
                 + 0.0
             : 0);
   }

@@ -23,8 +23,8 @@ final class SortedSetCommands {
   private SortedSetCommands() {}
 
   static void addTo(CommandTable table) {
-    table.write("zadd", -4, Keys.ONE, r -> add(r, r.next(), addOptions(r)));
-    table.write("zincrby", 4, Keys.ONE, r -> add(r, r.next(), Set.of("INCR")));
+    table.write("zadd", -4, Keys.ONE, r -> add(r, r.next(), addOptions(r, false)));
+    table.write("zincrby", 4, Keys.ONE, r -> add(r, r.next(), addOptions(r, true)));
     table.write("zrem", -3, Keys.ONE, r -> remove(r.db(), r.next(), r.rest(), "zrem"));
     table.read("zcard", 2, Keys.ONE, r -> scores(r).size());
     table.read("zscore", 3, Keys.ONE, r -> Reply.orNil(scores(r).get(r.next())));
@@ -38,7 +38,11 @@ final class SortedSetCommands {
         });
     table.read("zrank", -3, Keys.ONE, r -> rank(r, false));
     table.read("zrevrank", -3, Keys.ONE, r -> rank(r, true));
-    table.read("zrandmember", -2, Keys.ONE, r -> Samples.of(r, scores(r), "WITHSCORES"));
+    table.read(
+        "zrandmember",
+        -2,
+        Keys.ONE,
+        r -> Samples.of(r, key -> r.db().sortedSet(key).scores(), "WITHSCORES"));
     for (boolean lowest : new boolean[] {true, false}) {
       String name = lowest ? "zpopmin" : "zpopmax";
       table.write(name, -2, Keys.ONE, r -> pop(r, lowest));
@@ -73,8 +77,11 @@ final class SortedSetCommands {
     return request.db().sortedSet(request.next()).scores();
   }
 
-  private static Set<String> addOptions(Request request) {
+  private static Set<String> addOptions(Request request, boolean increments) {
     Set<String> options = request.acceptAny(ADD_OPTIONS);
+    if (increments) {
+      options.add("INCR");
+    }
     if (!request.hasMore() || request.remaining() % 2 != 0) {
       throw CommandError.syntax();
     }
@@ -135,10 +142,11 @@ final class SortedSetCommands {
 
   private static Object rank(Request request, boolean reversed) {
     request.expectAtMost(3);
-    SortedSetValue set = request.db().sortedSet(request.next());
+    String key = request.next();
     String member = request.next();
     boolean withScore = request.accept("WITHSCORE");
     request.end();
+    SortedSetValue set = request.db().sortedSet(key);
     Double score = set.scores().get(member);
     if (score == null) {
       return withScore ? Reply.NIL_ARRAY : Reply.NIL;
@@ -164,9 +172,7 @@ final class SortedSetCommands {
     if (!request.hasMore()) {
       return popMany(request.db(), key, lowest, 1).items();
     }
-    long count = request.nextCount();
-    request.end();
-    return popMany(request.db(), key, lowest, count);
+    return popMany(request.db(), key, lowest, request.lastCount());
   }
 
   private static Pops.Pop keyed(Request request, boolean nested) {

@@ -10,6 +10,7 @@ import dev.redisrecipes.embedded.protocol.Numbers;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Ranges of a sorted set. Every kind of range is first turned into a span of ranks. */
@@ -37,20 +38,22 @@ final class SortedSetRangeCommands {
       if (by != By.RANK) {
         table.read("z" + suffix, -4, Keys.ONE, r -> select(r, by, false, false).reply());
         table.read("zrev" + suffix, -4, Keys.ONE, r -> select(r, by, true, false).reply());
-        table.read(
-            by == By.LEX ? "zlexcount" : "zcount",
-            4,
-            Keys.ONE,
-            r -> span(r.db().sortedSet(r.next()), by, r.next(), r.next()).length());
+        table.read(by == By.LEX ? "zlexcount" : "zcount", 4, Keys.ONE, r -> count(r, by));
       }
     }
     table.write("zrangestore", -5, Keys.TWO, SortedSetRangeCommands::store);
   }
 
+  private static Object count(Request request, By by) {
+    String key = request.next();
+    return range(by, request.next(), request.next()).apply(request.db().sortedSet(key)).length();
+  }
+
   private static Object remove(Request request, By by) {
     String key = request.next();
+    Function<SortedSetValue, Span> range = range(by, request.next(), request.next());
     SortedSetValue set = request.db().sortedSet(key);
-    Span span = span(set, by, request.next(), request.next());
+    Span span = range.apply(set);
     return SortedSetCommands.remove(
         request.db(),
         key,
@@ -61,9 +64,7 @@ final class SortedSetRangeCommands {
   private static Object store(Request request) {
     String target = request.next();
     Selection selection = select(request, By.RANK, false, true);
-    if (selection.withScores()) {
-      throw CommandError.syntax();
-    }
+
     SortedSetValue result = new SortedSetValue();
     selection.items().forEach(item -> result.put(item.member(), item.score()));
     request.db().replace(target, result, request.name());
@@ -82,7 +83,7 @@ final class SortedSetRangeCommands {
     long count = -1;
     while (request.hasMore()) {
       String option = request.option();
-      if (option.equals("WITHSCORES")) {
+      if (option.equals("WITHSCORES") && !request.name().equals("zrangestore")) {
         withScores = true;
       } else if (option.equals("LIMIT") && request.remaining() >= 2) {
         offset = request.nextLong();
@@ -105,12 +106,12 @@ final class SortedSetRangeCommands {
       throw new CommandError(
           "ERR syntax error, WITHSCORES not supported in combination with BYLEX");
     }
+    boolean mirrored = reversed && by != By.RANK;
+    Function<SortedSetValue, Span> range =
+        mirrored ? range(by, second, first) : range(by, first, second);
     SortedSetValue set = request.db().sortedSet(key);
     // The span counts in the direction of travel until the items are fetched.
-    Span span =
-        reversed && by != By.RANK
-            ? mirror(span(set, by, second, first), set)
-            : span(set, by, first, second);
+    Span span = mirrored ? mirror(range.apply(set), set) : range.apply(set);
     span = by == By.RANK ? span : limit(span, offset, count);
     span = reversed ? mirror(span, set) : span;
     List<Item> items = set.range((int) span.from(), (int) span.to());
@@ -129,19 +130,28 @@ final class SortedSetRangeCommands {
     return new Span(from, count < 0 ? span.to() : from + Math.min(count, span.to() - from));
   }
 
-  private static Span span(SortedSetValue set, By by, String min, String max) {
+  /** Bounds are read before the key is looked at, since Redis reports their errors first. */
+  private static Function<SortedSetValue, Span> range(By by, String min, String max) {
     if (by == By.RANK) {
-      return Span.of(Numbers.parseLong(min), Numbers.parseLong(max), set.size());
+      long start = Numbers.parseLong(min);
+      long stop = Numbers.parseLong(max);
+      return set -> Span.of(start, stop, set.size());
     }
-    int from = set.countLeading(below(by, min, min.startsWith("(")));
-    return new Span(from, Math.max(from, set.countLeading(below(by, max, !max.startsWith("(")))));
+    Predicate<Item> before = below(by, min, min.startsWith("("));
+    Predicate<Item> notAfter = below(by, max, !max.startsWith("("));
+    return set ->
+        new Span(
+            set.countLeading(before),
+            Math.max(set.countLeading(before), set.countLeading(notAfter)));
   }
 
   private static Predicate<Item> below(By by, String bound, boolean orEqual) {
     if (by == By.SCORE) {
+      String number = bound.substring(bound.startsWith("(") ? 1 : 0);
       double score =
-          Numbers.parseDouble(
-              bound.substring(bound.startsWith("(") ? 1 : 0), "ERR min or max is not a float");
+          number.isEmpty()
+              ? 0
+              : Numbers.parseDouble(number.stripLeading(), "ERR min or max is not a float");
       return item -> orEqual ? item.score() <= score : item.score() < score;
     }
     if (bound.equals("+") || bound.equals("-")) {

@@ -54,7 +54,7 @@ final class StreamInfoCommands {
                     "entries-read",
                     known(group.entriesRead),
                     "lag",
-                    known(group.lag(stream)))));
+                    Reply.orNil(group.lag(stream)))));
     return groups;
   }
 
@@ -140,7 +140,7 @@ final class StreamInfoCommands {
         "entries-read",
         known(group.entriesRead),
         "lag",
-        known(group.lag(stream)),
+        Reply.orNil(group.lag(stream)),
         "pel-count",
         group.pending.size(),
         "pending",

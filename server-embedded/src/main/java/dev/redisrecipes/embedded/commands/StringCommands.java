@@ -8,9 +8,9 @@ import dev.redisrecipes.embedded.engine.Request;
 import dev.redisrecipes.embedded.protocol.CommandError;
 import dev.redisrecipes.embedded.protocol.Numbers;
 import dev.redisrecipes.embedded.protocol.Reply;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Strings and counters. */
 final class StringCommands {
@@ -44,7 +44,7 @@ final class StringCommands {
         Keys.ONE,
         r -> getThen(r, key -> r.db().replace(key, new StringValue(r.next()), "set")));
     table.write("getdel", 2, Keys.ONE, r -> getThen(r, r.db()::delete));
-    table.write("getex", -2, Keys.ONE, r -> getThen(r, key -> changeExpiry(r, key)));
+    table.write("getex", -2, Keys.ONE, StringCommands::getAndChangeExpiry);
     table.read("strlen", 2, Keys.ONE, r -> r.db().string(r.next()).length());
     table.read("getrange", 4, Keys.ONE, StringCommands::getRange);
     table.read("substr", 4, Keys.ONE, StringCommands::getRange);
@@ -91,7 +91,7 @@ final class StringCommands {
     }
     Database db = request.db();
     boolean keepsExpiry = lifetime.equals("KEEPTTL");
-    long expiry = keepsExpiry ? db.expiry(key) : Database.NEVER;
+    long expiry = Database.NEVER;
     if (!keepsExpiry && !lifetime.isEmpty()) {
       expiry = ExpiryUnit.valueOf(lifetime).positiveToEpochMillis(amount, request);
     }
@@ -99,7 +99,11 @@ final class StringCommands {
     if (!condition.isEmpty() && condition.equals(db.contains(key) ? "NX" : "XX")) {
       return old;
     }
-    store(db, key, text, expiry);
+    if (keepsExpiry) {
+      db.save(key, new StringValue(text), "set");
+    } else {
+      store(db, key, text, expiry);
+    }
     return returnsOld ? old : Reply.OK;
   }
 
@@ -113,7 +117,7 @@ final class StringCommands {
   private static void store(Database db, String key, String text, long expiry) {
     db.replace(key, new StringValue(text), "set");
     if (expiry != Database.NEVER) {
-      db.expireAt(key, expiry);
+      db.startLifetime(key, expiry);
     }
   }
 
@@ -126,31 +130,35 @@ final class StringCommands {
 
   private static Object setAll(Request request, boolean onlyIfAllAbsent) {
     request.expectPairs();
-    Map<String, String> texts = new LinkedHashMap<>();
-    while (request.hasMore()) {
-      texts.put(request.next(), request.next());
-    }
-    if (onlyIfAllAbsent && texts.keySet().stream().anyMatch(request.db()::contains)) {
+    List<String> pairs = request.rest();
+    if (onlyIfAllAbsent
+        && IntStream.range(0, pairs.size() / 2)
+            .anyMatch(i -> request.db().contains(pairs.get(2 * i)))) {
       return false;
     }
-    texts.forEach((key, text) -> store(request.db(), key, text, Database.NEVER));
+    for (int i = 0; i < pairs.size(); i += 2) {
+      store(request.db(), pairs.get(i), pairs.get(i + 1), Database.NEVER);
+    }
     return onlyIfAllAbsent ? true : Reply.OK;
   }
 
-  private static void changeExpiry(Request request, String key) {
-    if (!request.hasMore()) {
-      return;
-    }
-    String option = request.option();
-    if (option.equals("PERSIST") && !request.hasMore()) {
-      request.db().persist(key);
-    } else if (!ExpiryUnit.isOption(option) || request.remaining() != 1) {
+  private static Object getAndChangeExpiry(Request request) {
+    String key = request.next();
+    String option = request.hasMore() ? request.option() : "";
+    boolean expires = ExpiryUnit.isOption(option);
+    if (request.remaining() != (expires ? 1 : 0)
+        || (!expires && request.words().size() > 2 && !option.equals("PERSIST"))) {
       throw CommandError.syntax();
-    } else if (request.db().contains(key)) {
+    }
+    Object text = get(request.db(), key);
+    if (expires && text != Reply.NIL) {
       request
           .db()
           .expireAt(key, ExpiryUnit.valueOf(option).positiveToEpochMillis(request.next(), request));
+    } else if (option.equals("PERSIST")) {
+      request.db().persist(key);
     }
+    return text;
   }
 
   private static Object getRange(Request request) {

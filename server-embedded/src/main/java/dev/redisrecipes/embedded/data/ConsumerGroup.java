@@ -2,6 +2,7 @@ package dev.redisrecipes.embedded.data;
 
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A stream's readers that share its entries, and what each has yet to acknowledge. */
 public final class ConsumerGroup {
@@ -53,22 +54,26 @@ public final class ConsumerGroup {
   /** Moves on to an entry that is being delivered for the first time. */
   public void advanceTo(StreamId id, StreamValue stream) {
     entriesRead =
-        entriesRead != StreamValue.UNKNOWN && !stream.hasGapsFrom(id)
+        entriesRead != StreamValue.UNKNOWN
+                && !stream.firstId().isAfter(lastDelivered)
+                && !stream.hasGapsFrom(lastDelivered)
             ? entriesRead + 1
             : stream.addedUpTo(id);
     lastDelivered = id;
   }
 
   /** How many entries wait to be delivered, where that can be told. */
-  public long lag(StreamValue stream) {
+  public @Nullable Long lag(StreamValue stream) {
     long read =
         entriesRead != StreamValue.UNKNOWN && !stream.hasGapsFrom(lastDelivered)
             ? entriesRead
             : stream.addedUpTo(lastDelivered);
-    if (stream.entriesAdded == 0) {
-      return 0;
+    if (stream.entries.isEmpty()
+        || (stream.firstId().isAfter(lastDelivered)
+            && stream.firstId().isAfter(stream.maxDeletedId))) {
+      return (long) stream.entries.size();
     }
-    return read == StreamValue.UNKNOWN ? read : stream.entriesAdded - read;
+    return read == StreamValue.UNKNOWN ? null : stream.entriesAdded - read;
   }
 
   ConsumerGroup copy() {

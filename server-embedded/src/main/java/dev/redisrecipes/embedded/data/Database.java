@@ -186,6 +186,15 @@ public final class Database {
     }
   }
 
+  /** As {@link #expireAt} for a key that was just set, which expires rather than is deleted. */
+  public void startLifetime(String key, long millis) {
+    setExpiry(key, millis);
+    announce(key, "expire");
+    if (millis <= clock.millis()) {
+      expireDue();
+    }
+  }
+
   public boolean persist(String key) {
     boolean had = forgetExpiry(key);
     if (had) {

@@ -2,7 +2,6 @@ package dev.redisrecipes.embedded.data;
 
 import dev.redisrecipes.embedded.protocol.CommandError;
 import dev.redisrecipes.embedded.protocol.Numbers;
-import java.util.Locale;
 
 /** A place, and its 52-bit geohash, which serves as its score in a sorted set. */
 public record GeoPoint(double longitude, double latitude) {
@@ -14,12 +13,10 @@ public record GeoPoint(double longitude, double latitude) {
     GeoPoint point = new GeoPoint(Numbers.parseDouble(longitude), Numbers.parseDouble(latitude));
     if (Math.abs(point.longitude) > 180 || Math.abs(point.latitude) > MAX_LATITUDE) {
       throw new CommandError(
-          String.format(
-                  Locale.ROOT,
-                  "ERR invalid longitude,latitude pair %f,%f",
-                  point.longitude,
-                  point.latitude)
-              .replace("Infinity", "inf"));
+          "ERR invalid longitude,latitude pair "
+              + Numbers.fixed(point.longitude, 6)
+              + ","
+              + Numbers.fixed(point.latitude, 6));
     }
     return point;
   }

@@ -1,5 +1,7 @@
 package dev.redisrecipes.embedded.data;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.redisrecipes.embedded.protocol.Numbers;
 import java.util.Comparator;
 import java.util.List;
@@ -15,6 +17,7 @@ public final class SetValue implements Value {
 
   private final Dict<Boolean> members = new Dict<>();
   private Encoding encoding = Encoding.INTSET;
+  private boolean settled;
 
   public Dict<Boolean> members() {
     return members;
@@ -22,6 +25,8 @@ public final class SetValue implements Value {
 
   public boolean add(String member) {
     if (encoding == Encoding.INTSET && Numbers.toLong(member) == null) {
+      // The integers keep their sorted order.
+      list().forEach(number -> members.put(number, requireNonNull(members.remove(number))));
       encoding = Encoding.LISTPACK;
     }
     return members.put(member, true);
@@ -52,11 +57,15 @@ public final class SetValue implements Value {
 
   @Override
   public void settleEncoding(Thresholds thresholds) {
-    if (encoding == Encoding.INTSET
-        ? members.size() > thresholds.intsetEntries()
-        : members.outgrows(thresholds.setEntries(), thresholds.setValue())) {
+    if (encoding == Encoding.INTSET && members.size() > thresholds.intsetEntries()) {
+      // A set that is too large for an intset from the start may still fit a listpack.
+      encoding = settled ? Encoding.HASHTABLE : Encoding.LISTPACK;
+    }
+    if (encoding == Encoding.LISTPACK
+        && members.outgrows(thresholds.setEntries(), thresholds.setValue())) {
       encoding = Encoding.HASHTABLE;
     }
+    settled = true;
   }
 
   @Override

@@ -8,7 +8,8 @@ public record StreamId(long millis, long sequence) implements Comparable<StreamI
   public static final StreamId MAX = new StreamId(-1, -1);
 
   /** Reads {@code ms-seq}, or {@code ms} with this sequence. */
-  public static StreamId parse(String text, long missingSequence) {
+  public static StreamId parse(String given, long missingSequence) {
+    String text = given.stripLeading();
     int dash = text.indexOf('-');
     try {
       return dash < 0

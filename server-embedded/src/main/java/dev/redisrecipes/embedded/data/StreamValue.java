@@ -94,12 +94,9 @@ public final class StreamValue implements Value {
     return removed;
   }
 
-  /** Whether an entry at or after this id, and after the first, may have been deleted. */
+  /** Whether an entry at or after this id, may have been deleted. */
   public boolean hasGapsFrom(StreamId id) {
-    return !entries.isEmpty()
-        && !maxDeletedId.equals(StreamId.MIN)
-        && !firstId().isAfter(maxDeletedId)
-        && !id.isAfter(maxDeletedId);
+    return !entries.isEmpty() && !maxDeletedId.equals(StreamId.MIN) && !id.isAfter(maxDeletedId);
   }
 
   /** How many entries had ever been added up to this id, where that can be told. */

@@ -125,6 +125,25 @@ public final class Request {
     return value;
   }
 
+  /** Takes an integer whose sign gives a direction. */
+  public long nextNegatable() {
+    long value = nextLong();
+    if (value == Long.MIN_VALUE) {
+      throw new CommandError(
+          "ERR value is out of range, value must between -9223372036854775807 and"
+              + " 9223372036854775807");
+    }
+    return value;
+  }
+
+  /** Takes a count that must be the last word. */
+  public long lastCount() {
+    if (remaining() > 1) {
+      throw CommandError.syntax();
+    }
+    return nextCount();
+  }
+
   public long nextCount() {
     return nextAtLeast(0, "ERR value is out of range, must be positive");
   }

@@ -24,6 +24,11 @@ final class Expressions {
     public Object evaluate(Frame frame) {
       return inner.evaluate(frame);
     }
+
+    @Override
+    public String description() {
+      return inner.description();
+    }
   }
 
   /** One item of a table constructor; a positional one has no key. */

@@ -39,6 +39,10 @@ final class StringFormat {
           pad("", String.valueOf((char) (args.integer(position) & 0xff)), flags, width, false);
       case "s" -> {
         String text = args.text(position);
+        // Lua passes a string through C's formatting, which ends at a zero byte, unless it is long.
+        if (text.indexOf('\0') >= 0 && (precision >= 0 || text.length() < 100)) {
+          text = text.substring(0, text.indexOf('\0'));
+        }
         yield pad(
             "",
             precision >= 0 && precision < text.length() ? text.substring(0, precision) : text,

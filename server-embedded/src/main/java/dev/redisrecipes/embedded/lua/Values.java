@@ -55,7 +55,9 @@ public final class Values {
     if (!(value instanceof String string)) {
       return null;
     }
-    String text = string.trim();
+    // Lua reads a number as a C string, which ends at a zero byte.
+    int end = string.indexOf('\0');
+    String text = (end < 0 ? string : string.substring(0, end)).strip();
     if (DECIMAL.matcher(text).matches()) {
       return Double.valueOf(text);
     }

@@ -78,15 +78,30 @@ public final class Numbers {
     if (!Double.isFinite(parseDouble(a) + parseDouble(b))) {
       throw new CommandError("ERR increment would produce NaN or Infinity");
     }
-    return decimal(a)
-        .add(decimal(b), new MathContext(19))
+    return longDouble(decimal(a).add(decimal(b)))
         .setScale(17, RoundingMode.HALF_EVEN)
         .stripTrailingZeros()
         .toPlainString();
   }
 
   private static BigDecimal decimal(String text) {
-    return parseDouble(text) == 0 ? BigDecimal.ZERO : new BigDecimal(text);
+    return parseDouble(text) == 0 ? BigDecimal.ZERO : longDouble(new BigDecimal(text));
+  }
+
+  /** Rounds to the 64 significant bits of x86's {@code long double}. */
+  private static BigDecimal longDouble(BigDecimal exact) {
+    double near = Math.abs(exact.doubleValue());
+    int exponent = Math.getExponent(new BigDecimal(near).compareTo(exact.abs()) > 0 ? Math.nextDown(near) : near) - 63;
+    BigDecimal unit =
+        exponent < 0 ? new BigDecimal("0.5").pow(-exponent) : BigDecimal.valueOf(2).pow(exponent);
+    return exact.divide(unit, 0, RoundingMode.HALF_EVEN).multiply(unit);
+  }
+
+  /** The exact value, rounded to this many decimals. */
+  public static String fixed(double value, int decimals) {
+    return Double.isFinite(value)
+        ? new BigDecimal(value).setScale(decimals, RoundingMode.HALF_EVEN).toPlainString()
+        : format(value);
   }
 
   /** The shortest text that reads back as the same double. */

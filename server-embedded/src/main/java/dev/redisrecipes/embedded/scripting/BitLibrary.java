@@ -41,9 +41,9 @@ final class BitLibrary {
   }
 
   private static Object toHex(Arguments args) {
+    int value = bits(args, 1);
     long digits = args.count() < 2 ? 8 : bits(args, 2);
-    String all =
-        (digits < 0 ? HexFormat.of().withUpperCase() : HexFormat.of()).toHexDigits(bits(args, 1));
+    String all = (digits < 0 ? HexFormat.of().withUpperCase() : HexFormat.of()).toHexDigits(value);
     return all.substring(8 - (int) Math.min(8, Math.abs(digits)));
   }
 }

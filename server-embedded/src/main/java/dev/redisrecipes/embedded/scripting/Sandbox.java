@@ -47,6 +47,20 @@ public final class Sandbox {
         .set("cmsgpack", MessagePackLibrary.create())
         .set("bit", BitLibrary.create())
         .set("cjson", JsonLibrary.create());
+    // Redis's pcall gives the text of an error reply, in place of its table.
+    LuaFunction pcall = (LuaFunction) lua.globals().get("pcall");
+    lua.globals()
+        .set(
+            "pcall",
+            (LuaFunction)
+                args -> {
+                  Object[] results = pcall.call(args);
+                  return results[0].equals(false)
+                          && results[1] instanceof LuaTable error
+                          && error.get("err") instanceof String text
+                      ? Values.of(false, text)
+                      : results;
+                });
     lua.globals()
         .setMetatable(
             new LuaTable()
