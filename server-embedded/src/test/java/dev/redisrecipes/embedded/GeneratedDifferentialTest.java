@@ -170,7 +170,9 @@ class GeneratedDifferentialTest extends Differential {
       return reply.replaceAll("(?s)\\$\\d+\\|.*?\\||,.*?\\|", "item|");
     }
     if (name.equals("OBJECT")) {
-      return reply.replaceAll("\\$\\d\\|(int|embstr|raw)", "string").replace("skiplist", "listpack");
+      return reply
+          .replaceAll("\\$\\d\\|(int|embstr|raw)", "string")
+          .replace("skiplist", "listpack");
     }
     if (name.matches("P?TTL")) {
       return reply.replaceAll(":\\d{5,}", ":time");

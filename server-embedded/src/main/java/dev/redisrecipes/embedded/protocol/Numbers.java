@@ -91,7 +91,10 @@ public final class Numbers {
   /** Rounds to the 64 significant bits of x86's {@code long double}. */
   private static BigDecimal longDouble(BigDecimal exact) {
     double near = Math.abs(exact.doubleValue());
-    int exponent = Math.getExponent(new BigDecimal(near).compareTo(exact.abs()) > 0 ? Math.nextDown(near) : near) - 63;
+    int exponent =
+        Math.getExponent(
+                new BigDecimal(near).compareTo(exact.abs()) > 0 ? Math.nextDown(near) : near)
+            - 63;
     BigDecimal unit =
         exponent < 0 ? new BigDecimal("0.5").pow(-exponent) : BigDecimal.valueOf(2).pow(exponent);
     return exact.divide(unit, 0, RoundingMode.HALF_EVEN).multiply(unit);

@@ -1,0 +1,5 @@
+/** The scenarios of {@code server-embedded}. */
+@NullMarked
+package dev.redisrecipes.benchmarks.server;
+
+import org.jspecify.annotations.NullMarked;
