@@ -32,6 +32,10 @@ public final class Embedded implements Scenario {
               400_000,
               List.of("-r", "100000", "-P", "16", "-t", "set,get,incr,lpush,lpop,hset")),
           new Workload(
+              "16 deep, one key",
+              400_000,
+              List.of("-P", "16", "-t", "set,get,incr,lpush,lpop,hset")),
+          new Workload(
               "EVAL",
               100_000,
               List.of(
@@ -46,7 +50,7 @@ public final class Embedded implements Scenario {
   @Override
   public void run(Bench bench) throws Exception {
     EmbeddedRedis embedded = bench.closeLater(EmbeddedRedis.start());
-    System.out.printf("%n%-10s %12s %12s   ratio (range)%n", "", "embedded", "Redis");
+    System.out.printf("%n%-18s %12s %12s   ratio (range)%n", "", "embedded", "Redis");
     for (Workload workload : WORKLOADS) {
       rate(workload, embedded.port());
       List<double[]> rounds = new ArrayList<>();
@@ -59,7 +63,7 @@ public final class Embedded implements Scenario {
       double[] median = rounds.get(rounds.size() / 2);
       System.out.printf(
           Locale.ROOT,
-          "%-10s %,12.0f %,12.0f   %.2fx (%.2f to %.2f)%n",
+          "%-18s %,12.0f %,12.0f   %.2fx (%.2f to %.2f)%n",
           workload.name(),
           median[0],
           median[1],

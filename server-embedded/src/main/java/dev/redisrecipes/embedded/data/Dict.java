@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -17,36 +15,41 @@ import org.jspecify.annotations.Nullable;
 public final class Dict<V> {
   private static final class Entry<V> {
     final String key;
+    final int hash;
     final long serial;
     V value;
-    boolean removed;
     long usedAt;
+    boolean removed;
+    @Nullable Entry<V> nextInBucket;
 
     Entry(String key, long serial, V value) {
       this.key = key;
+      this.hash = key.hashCode();
       this.serial = serial;
       this.value = value;
     }
   }
 
-  private final Map<String, Entry<V>> byKey = new HashMap<>();
+  // The entries are the table's own nodes, which saves a cache miss at each look-up.
+  private @Nullable Entry<V>[] buckets = newBuckets(4);
   // Removed entries stay until they are the majority, which keeps removal O(1) on average.
-  private final List<Entry<V>> ordered = new ArrayList<>();
+  private final List<Entry<V>> ordered = new ArrayList<>(0);
+  private int size;
   private long lastSerial;
   private int longestText;
 
   public int size() {
-    return byKey.size();
+    return size;
   }
 
   public @Nullable V get(String key) {
-    Entry<V> entry = byKey.get(key);
+    Entry<V> entry = find(key);
     return entry == null ? null : entry.value;
   }
 
   /** Gets a value, and notes when. */
   public @Nullable V use(String key, long millis) {
-    Entry<V> entry = byKey.get(key);
+    Entry<V> entry = find(key);
     if (entry == null) {
       return null;
     }
@@ -55,7 +58,7 @@ public final class Dict<V> {
   }
 
   public long usedAt(String key) {
-    return requireNonNull(byKey.get(key)).usedAt;
+    return requireNonNull(find(key)).usedAt;
   }
 
   /** Returns whether the key is new. */
@@ -67,11 +70,14 @@ public final class Dict<V> {
     longestText =
         Math.max(
             longestText, Math.max(key.length(), value instanceof String text ? text.length() : 0));
-    Entry<V> entry = byKey.get(key);
+    Entry<V> entry = find(key);
     boolean added = entry == null;
     if (entry == null) {
+      if (++size > buckets.length / 2) {
+        rehash();
+      }
       entry = new Entry<>(key, ++lastSerial, value);
-      byKey.put(key, entry);
+      link(entry);
       ordered.add(entry);
     }
     entry.value = value;
@@ -80,15 +86,63 @@ public final class Dict<V> {
   }
 
   public @Nullable V remove(String key) {
-    Entry<V> entry = byKey.remove(key);
+    Entry<V> entry = find(key);
     if (entry == null) {
       return null;
     }
+    int bucket = bucketOf(entry.hash);
+    Entry<V> before = null;
+    for (Entry<V> at = buckets[bucket]; at != null && at != entry; at = at.nextInBucket) {
+      before = at;
+    }
+    if (before == null) {
+      buckets[bucket] = entry.nextInBucket;
+    } else {
+      before.nextInBucket = entry.nextInBucket;
+    }
     entry.removed = true;
-    if (ordered.size() > 2 * byKey.size()) {
-      ordered.removeIf(each -> each.removed);
+    if (ordered.size() > 2 * --size) {
+      rehash();
     }
     return entry.value;
+  }
+
+  private @Nullable Entry<V> find(String key) {
+    int hash = key.hashCode();
+    Entry<V> entry = buckets[bucketOf(hash)];
+    while (entry != null && (entry.hash != hash || !entry.key.equals(key))) {
+      entry = entry.nextInBucket;
+    }
+    return entry;
+  }
+
+  private int bucketOf(int hash) {
+    return (hash * 0x9e3779b9) >>> Integer.numberOfLeadingZeros(buckets.length - 1);
+  }
+
+  private void link(Entry<V> entry) {
+    int bucket = bucketOf(entry.hash);
+    entry.nextInBucket = buckets[bucket];
+    buckets[bucket] = entry;
+  }
+
+  /** Forgets the removed entries, and fits the table to the rest. */
+  private void rehash() {
+    int kept = 0;
+    buckets = newBuckets(4 * Integer.highestOneBit(Math.max(1, size)));
+    for (int i = 0; i < ordered.size(); i++) {
+      Entry<V> entry = ordered.get(i);
+      if (!entry.removed) {
+        link(entry);
+        ordered.set(kept++, entry);
+      }
+    }
+    ordered.subList(kept, ordered.size()).clear();
+  }
+
+  @SuppressWarnings("unchecked") // The array never leaves this class.
+  private static <V> @Nullable Entry<V>[] newBuckets(int count) {
+    return (Entry<V>[]) new Entry<?>[count];
   }
 
   public List<String> keys() {
@@ -145,7 +199,8 @@ public final class Dict<V> {
   }
 
   long estimatedBytes(int overhead) {
-    return byKey.values().stream()
+    return ordered.stream()
+        .filter(entry -> !entry.removed)
         .mapToLong(
             entry ->
                 overhead

@@ -194,16 +194,18 @@ public final class Request {
   }
 
   Object run() {
-    long start = System.nanoTime();
+    Statistics.Usage usage = engine.statistics.of(command);
+    // Reading the time costs as much as a small command, so a busy command is sampled.
+    boolean timed = usage.calls < 1000 || usage.calls % 16 == 0;
+    long start = timed ? System.nanoTime() : 0;
     if (command.is(Command.Flag.READONLY) && engine.config.events().contains("m")) {
       keys().stream()
           .filter(key -> !db().contains(key))
           .forEach(key -> engine.announce(client.database, 'm', "keymiss", key));
     }
     Object reply = runUncounted();
-    Statistics.Usage usage = engine.statistics.of(command);
     usage.calls++;
-    usage.nanos += System.nanoTime() - start;
+    usage.nanos += timed ? (System.nanoTime() - start) * (usage.calls > 1000 ? 16 : 1) : 0;
     if (reply instanceof CommandError error) {
       usage.failed++;
       engine.statistics.count(error);

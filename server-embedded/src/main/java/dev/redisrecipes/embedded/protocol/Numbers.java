@@ -27,6 +27,16 @@ public final class Numbers {
         || text.charAt(first) > '9') {
       return text.equals("0") ? Long.valueOf(0) : null;
     }
+    if (text.length() < 19) {
+      long size = 0;
+      for (int i = first; i < text.length(); i++) {
+        if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+          return null;
+        }
+        size = size * 10 + text.charAt(i) - '0';
+      }
+      return first == 0 ? size : -size;
+    }
     try {
       return Long.valueOf(text);
     } catch (NumberFormatException e) {
