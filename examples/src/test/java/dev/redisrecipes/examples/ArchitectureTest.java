@@ -8,6 +8,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** This module sees every other, so the direction of their dependencies is held here. */
@@ -49,7 +50,10 @@ class ArchitectureTest {
 
   @Test
   void recipesUseOnlyTheCore() {
-    usesOnly("locks..", ROOT, ROOT + ".spi");
+    for (String family : List.of("locks..", "queues..", "compact..", "records..")) {
+      usesOnly(family, ROOT, ROOT + ".spi");
+    }
+    usesOnly("counters..", ROOT, ROOT + ".spi", ROOT + ".compact");
   }
 
   private static void usesOnly(String family, String... others) {
