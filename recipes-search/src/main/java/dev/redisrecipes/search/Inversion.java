@@ -12,6 +12,8 @@ import java.util.TreeSet;
 
 /** Makes the segment of one commit from its documents. */
 final class Inversion {
+  private static final int TERMS_A_DOCUMENT = 32;
+
   private record Entry(String term, int field, PostingsWriter postings)
       implements Comparable<Entry> {
     @Override
@@ -39,7 +41,7 @@ final class Inversion {
     List<Entry> entries = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
       int field = i;
-      Map<String, PostingsWriter> terms = new HashMap<>();
+      Map<String, PostingsWriter> terms = new HashMap<>(TERMS_A_DOCUMENT * drafts.size());
       for (int doc = 0; doc < drafts.size(); doc++) {
         String text = drafts.get(doc).document().texts.get(fields.get(field));
         if (text != null) {

@@ -10,7 +10,7 @@ final class Out {
   private int size;
 
   void number(long value) {
-    reserve(10);
+    reserve(value >>> 7 == 0 ? 1 : 10);
     long rest = value;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
       bytes[size++] = (byte) (rest | 0x80);

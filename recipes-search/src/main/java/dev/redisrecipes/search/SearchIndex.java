@@ -3,7 +3,6 @@ package dev.redisrecipes.search;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.UnavailableException;
@@ -11,6 +10,7 @@ import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Limits;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -48,7 +48,6 @@ import org.jspecify.annotations.Nullable;
 public final class SearchIndex {
   private static final long TEXT_A_COMMIT = 1 << 20;
   private static final long ARGUMENTS_A_COMMIT = 256 << 10;
-  private static final int COMMITS_ANALYSED_TOGETHER = 16;
 
   private final Backend backend;
   private final OpenIndex.Settings settings;
@@ -203,21 +202,18 @@ public final class SearchIndex {
                 ARGUMENTS_A_COMMIT,
                 item -> bytes.applyAsLong(item) + idOf.apply(item).length());
         int left = batches.size();
-        for (List<List<T>> wave : Lists.partition(batches, COMMITS_ANALYSED_TOGETHER)) {
-          for (Commit commit :
-              wave.size() == 1
-                  ? List.of(commitOf.apply(wave.get(0)))
-                  : wave.parallelStream().map(commitOf).toList()) {
-            left--;
-            Generation.Pace pace =
-                left > 0
-                    ? Generation.Pace.MORE_FOLLOW
-                    : batches.size() > 1 ? Generation.Pace.LAST : Generation.Pace.ALONE;
-            found +=
-                using(true, creates, generation -> generation.write(share.getKey(), commit, pace))
-                    .orElse(0L);
-            someApplied = true;
-          }
+        Iterator<Commit> commits = Batches.mapAhead(batches, commitOf);
+        while (commits.hasNext()) {
+          Commit commit = commits.next();
+          left--;
+          Generation.Pace pace =
+              left > 0
+                  ? Generation.Pace.MORE_FOLLOW
+                  : batches.size() > 1 ? Generation.Pace.LAST : Generation.Pace.ALONE;
+          found +=
+              using(true, creates, generation -> generation.write(share.getKey(), commit, pace))
+                  .orElse(0L);
+          someApplied = true;
         }
       }
     } catch (UnavailableException e) {

@@ -29,7 +29,7 @@ public final class SearchQuery implements Scenario {
     engines.loadRecipes();
     engines.loadRediSearch();
     engines.loadTextbook();
-    List<List<String>> queries = engines.gcide.queries(bench.isQuick() ? 400_000 : 2_000_000);
+    List<List<String>> queries = engines.gcide.queries(bench.isQuick() ? 400_000 : 1_000_000);
     for (List<String> query : queries.subList(0, 300)) {
       checkState(
           engines.searchRecipes(engines.index, query) >= engines.searchTextbook(query),
