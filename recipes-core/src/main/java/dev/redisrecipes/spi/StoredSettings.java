@@ -46,6 +46,15 @@ public final class StoredSettings {
     }
   }
 
+  /** Removes the stored settings, so that the next write of this client stores them anew. */
+  public void delete() {
+    try {
+      backend.run(Call.command(Effect.WRITE, "DEL").key(key));
+    } finally {
+      agreed = false;
+    }
+  }
+
   private void compare(Reply stored) {
     if (!stored.isNil() && !stored.asText().equals(wanted)) {
       throw new RefusedException(
