@@ -24,9 +24,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
- * The table of two-byte codes, and what this client has seen of it. A code never changes, so it is
- * remembered. Only a Redis that loses its data starts the table anew, which its stamp shows within
- * a second.
+ * The table of two-byte codes, and what this client has seen of it. A code changes only if Redis
+ * loses writes and gives it out again, so each new code gives the table a new stamp, and what is
+ * remembered holds while the stamp does. A write checks the stamp each time, since a wrong code
+ * would stay. A read checks it once a second.
  */
 final class LocationCodes {
   static final int MOST = 65_535;
@@ -59,7 +60,7 @@ final class LocationCodes {
   Map<Location, Integer> codesOf(Collection<Location> locations) {
     return resolve(
         locations,
-        current().codes(),
+        check(Effect.FRESH_READ).codes(),
         missing -> {
           Call call = ASSIGN.call(key).arg(backend.newId());
           missing.forEach(location -> call.arg(JSON.encode(location)));
@@ -130,10 +131,11 @@ final class LocationCodes {
   }
 
   private Known current() {
-    if (System.nanoTime() - checkedAt < TRUST_NANOS) {
-      return known;
-    }
-    return stamped(backend.run(Call.command(Effect.READ, "HGET").key(key).arg(STAMP)));
+    return System.nanoTime() - checkedAt < TRUST_NANOS ? known : check(Effect.READ);
+  }
+
+  private Known check(Effect effect) {
+    return stamped(backend.run(Call.command(effect, "HGET").key(key).arg(STAMP)));
   }
 
   private synchronized Known stamped(Reply reply) {

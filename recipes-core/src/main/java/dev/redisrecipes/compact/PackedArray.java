@@ -185,19 +185,24 @@ public final class PackedArray {
 
   /** Sets every cell to 0, in chunks. What is written meanwhile may stay. */
   public void clear() {
-    for (int partition = 0; partition < PARTITIONS; partition++) {
-      scan(
-          partition,
-          states ->
-              backend.runAll(
-                  Lists.transform(
-                      Lists.partition(List.copyOf(states.keySet()), MOST_BLOCKS_A_CALL),
-                      blocks -> {
-                        Call call = call(DROP, blocks);
-                        blocks.forEach(block -> call.arg(field(block)));
-                        return call;
-                      })));
-    }
+    Progress progress = new Progress();
+    Consumer<Map<Long, byte[]>> drop =
+        states -> {
+          if (!states.isEmpty()) {
+            backend.runAll(
+                Lists.transform(
+                    Lists.partition(List.copyOf(states.keySet()), MOST_BLOCKS_A_CALL),
+                    this::dropCall));
+            progress.wrote();
+          }
+        };
+    progress.run(() -> IntStream.range(0, PARTITIONS).forEach(partition -> scan(partition, drop)));
+  }
+
+  private Call dropCall(List<Long> blocks) {
+    Call call = call(DROP, blocks);
+    blocks.forEach(block -> call.arg(field(block)));
+    return call;
   }
 
   /** It reads the primary, since a cursor means nothing to another server. */

@@ -3,10 +3,8 @@ package dev.redisrecipes.compact;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.RecipesException;
 import dev.redisrecipes.RefusedException;
-import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
@@ -89,7 +87,7 @@ final class Rounds {
   private final List<ShardTree> trees;
   private final String layout;
   private final Kind kind;
-  private boolean hasProgressed;
+  private final Progress progress = new Progress();
 
   Rounds(Backend backend, List<ShardTree> trees, String layout, Kind kind) {
     this.backend = backend;
@@ -105,15 +103,7 @@ final class Rounds {
 
   /** Gives each task its result. */
   void run(List<Task> tasks) {
-    try {
-      for (List<Task> chunk : Lists.partition(tasks, Shards.CHUNK)) {
-        finish(chunk);
-      }
-    } catch (UnavailableException e) {
-      throw hasProgressed && !kind.isRead()
-          ? new OutcomeUnknownException("Only a part of the work is done. " + e.getMessage(), e)
-          : e;
-    }
+    progress.run(() -> Lists.partition(tasks, Shards.CHUNK).forEach(this::finish));
   }
 
   private void finish(List<Task> tasks) {
@@ -153,7 +143,9 @@ final class Rounds {
         }
       }
     }
-    hasProgressed |= left.size() < tasks.size();
+    if (!kind.isRead() && left.size() < tasks.size()) {
+      progress.wrote();
+    }
     return left;
   }
 

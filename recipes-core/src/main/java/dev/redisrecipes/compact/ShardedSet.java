@@ -3,12 +3,15 @@ package dev.redisrecipes.compact;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Primitives;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.Codec;
+import dev.redisrecipes.CodecException;
 import dev.redisrecipes.Page;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.compact.Rounds.Kind;
@@ -22,6 +25,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A set in shards that stay inside Redis's small encodings and split as they fill: intsets for
@@ -135,20 +139,44 @@ public final class ShardedSet<T> {
     return shards.size();
   }
 
-  /** Every member, read as the stream is consumed. */
+  /**
+   * Every member, read as the stream is consumed.
+   *
+   * @throws CodecException at the end of the stream, for the first member that no longer decodes
+   */
   public Stream<T> members() {
-    return Streams.stream(shards.scan()).map(this::decode);
+    Iterator<Task> scan = shards.scan();
+    return Streams.stream(
+        new AbstractIterator<T>() {
+          private @Nullable CodecException first;
+
+          @Override
+          protected @Nullable T computeNext() {
+            while (scan.hasNext()) {
+              try {
+                return decode(scan.next());
+              } catch (CodecException e) {
+                first = requireNonNullElse(first, e);
+              }
+            }
+            if (first != null) {
+              throw first;
+            }
+            return endOfData();
+          }
+        });
   }
 
   /** The first 1 to 1,000 of {@link #members}. */
-  public Page<T> page(int limit) {
+  public Page<Member<T>> page(int limit) {
     return page(limit, "");
   }
 
   /** The page at a cursor. */
-  public Page<T> page(int limit, String cursor) {
+  public Page<Member<T>> page(int limit, String cursor) {
     Page<Task> page = shards.page(limit, cursor);
-    return new Page<>(page.items().stream().map(this::decode).toList(), page.next());
+    return new Page<>(
+        page.items().stream().map(task -> new Member<>(this, task)).toList(), page.next());
   }
 
   /**
@@ -182,6 +210,28 @@ public final class ShardedSet<T> {
         codec,
         task.field.name,
         () -> "the member " + new String(task.field.name, UTF_8) + " of " + name);
+  }
+
+  /** A member on a page. It decodes on demand, so one that no longer does spoils no other. */
+  public static final class Member<T> {
+    private final ShardedSet<T> set;
+    private final Task task;
+
+    private Member(ShardedSet<T> set, Task task) {
+      this.set = set;
+      this.task = task;
+    }
+
+    /** Throws a {@link CodecException} that names the member if it no longer decodes. */
+    public T value() {
+      return set.decode(task);
+    }
+
+    /** Removes it from the set, whether or not it decodes. Returns whether it was still there. */
+    @CanIgnoreReturnValue
+    public boolean remove() {
+      return set.shards.run(Kind.REMOVE, new Task(task.field, Shards.NO_VALUE)).changedSize();
+    }
   }
 
   /** A set's settings, which are stored with it. */

@@ -37,7 +37,7 @@ final class Shards {
 
   private final Backend backend;
   private final String layout;
-  private final Key settingsKey;
+
   private final StoredSettings settings;
   private final List<ShardTree> trees;
 
@@ -47,7 +47,7 @@ final class Shards {
   private Shards(Backend backend, Key settingsKey, String layout, List<ShardTree> trees) {
     this.backend = backend;
     this.layout = layout;
-    this.settingsKey = settingsKey;
+
     this.settings =
         StoredSettings.of(
             backend, settingsKey, Map.of("layout", layout, "partitions", trees.size()));
@@ -186,15 +186,23 @@ final class Shards {
    * Removes entries as any writer would, so that it can stop anywhere and leave a sound collection.
    */
   void clear() {
-    Iterators.partition(
-            Iterators.transform(scan(), entry -> new Task(entry.field, NO_VALUE)), CHUNK)
-        .forEachRemaining(entries -> run(Kind.REMOVE, entries));
-    trees.forEach(tree -> tree.prune(backend));
+    Progress progress = new Progress();
+    progress.run(
+        () -> {
+          Iterators.partition(
+                  Iterators.transform(scan(), entry -> new Task(entry.field, NO_VALUE)), CHUNK)
+              .forEachRemaining(
+                  entries -> {
+                    run(Kind.REMOVE, entries);
+                    progress.wrote();
+                  });
+          trees.forEach(tree -> tree.prune(backend));
+        });
   }
 
   void delete() {
     clear();
-    backend.run(Call.command(Effect.WRITE, "DEL").key(settingsKey));
+    settings.delete();
   }
 
   private Iterator<Task> scan(long place) {

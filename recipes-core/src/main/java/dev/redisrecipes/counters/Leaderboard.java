@@ -17,6 +17,7 @@ import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Limits;
 import dev.redisrecipes.spi.Merger;
 import dev.redisrecipes.spi.Reply;
+import dev.redisrecipes.spi.Script;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -45,6 +46,9 @@ public final class Leaderboard {
   public static final long LARGEST_SCORE = (1L << 53) - 1;
 
   private static final String KIND = "board";
+  private static final Script REMOVE =
+      Script.load(Leaderboard.class, "remove-member", Effect.WRITE);
+  private static final int MOST_BOARDS_A_CALL = 1000;
 
   private final Backend backend;
   private final Key key;
@@ -149,16 +153,32 @@ public final class Leaderboard {
     return apply(change("best", given(day), member, score));
   }
 
-  /** Removes a member from each ranking in turn, and returns whether it had an all-time score. */
+  /**
+   * Removes a member from every ranking, in one script for each 1,000 of them, and returns whether
+   * it had an all-time score.
+   */
   @CanIgnoreReturnValue
   public boolean remove(String member) {
     Limits.name(member, "member");
     days.beforeRead();
-    List<Call> calls =
-        Stream.concat(Stream.of(key), days.stored().stream().map(this::keyOf))
-            .map(board -> Call.command(Effect.WRITE, "ZREM").key(board).arg(member))
+    // Today's writers may have noted it in a Redis that has since lost the note.
+    List<Key> boards =
+        Stream.concat(
+                Stream.concat(days.stored().stream(), Stream.ofNullable(currentDay()))
+                    .distinct()
+                    .map(this::keyOf),
+                Stream.of(key))
             .toList();
-    return backend.runAll(calls).get(0).asLong() > 0;
+    List<Reply> replies =
+        backend.runAll(
+            Lists.transform(
+                Lists.partition(boards, MOST_BOARDS_A_CALL),
+                some -> {
+                  Call call = REMOVE.call(some.get(0));
+                  some.stream().skip(1).forEach(call::key);
+                  return call.arg(member);
+                }));
+    return replies.get(replies.size() - 1).asLong() > 0;
   }
 
   /** A live view, which reads Redis at each call. */

@@ -1,6 +1,6 @@
 -- Gives locations their codes, from 1 up. A code is never changed or taken back.
 -- KEYS: the table, a hash from each code to its location and from '=' .. location to its code
--- ARGV: a stamp for the table if it is new, then the locations
+-- ARGV: the stamp that the table takes if it gains a code, then the locations
 -- Returns the table's stamp, then each code, or 0 where the table is full.
 local table_key = KEYS[1]
 local stamp = redis.call('HGET', table_key, '#stamp') or ARGV[1]
@@ -14,7 +14,8 @@ for i = 2, #ARGV do
     if code > 65535 then
       code = 0
     else
-      redis.call('HSET', table_key, '=' .. ARGV[i], code, code, ARGV[i])
+      results[1] = ARGV[1]
+      redis.call('HSET', table_key, '=' .. ARGV[i], code, code, ARGV[i], '#stamp', ARGV[1])
     end
   end
   results[i] = code

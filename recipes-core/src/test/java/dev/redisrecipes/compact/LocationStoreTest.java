@@ -127,4 +127,21 @@ class LocationStoreTest extends Fixture {
     LocationStore.of(client(), "homes").set(1, PLACES.get(1));
     eventually().until(() -> store.get(1).equals(Optional.of(PLACES.get(1))));
   }
+
+  @Test
+  void aCodeThatAnOldSnapshotLacksIsNotWrittenAgain() {
+    LocationStore store = LocationStore.of(recipes, "homes");
+    String table = redis.namespace() + ":location-codes:{homes}";
+    store.set(1, PLACES.get(0));
+    Map<String, String> snapshot = jedis.hgetAll(table);
+    store.set(2, PLACES.get(1));
+    jedis.del(table);
+    jedis.hset(table, snapshot);
+    LocationStore.of(client(), "homes").set(2, PLACES.get(2));
+
+    store.set(3, PLACES.get(1));
+
+    assertThat(LocationStore.of(client(), "homes").get(3)).contains(PLACES.get(1));
+    assertThat(store.get(2)).contains(PLACES.get(2));
+  }
 }

@@ -193,4 +193,26 @@ class ShardedHashTest extends Fixture {
     assertThatThrownBy(() -> ShardedHash.of(recipes, "h", String.class).get("a"))
         .hasMessageContainingAll("partitions=2", "partitions=16");
   }
+
+  @Test
+  void aHashThatIsWrittenAfterItsDeletionStoresItsSettingsAgain() {
+    ShardedHash<String> hash = open(recipes);
+    hash.put("a", "b");
+    hash.delete();
+    hash.put("a", "b");
+    assertThatThrownBy(() -> ShardedHash.of(client(), "h", String.class).get("a"))
+        .hasMessageContaining("partitions=2");
+  }
+
+  @Test
+  void aClearThatFailsMidwayIsAnUnknownOutcomeAndCanBeRepeated() {
+    ShardedHash<String> hash = open(recipes);
+    hash.putAll(pairs(0, 20));
+    String splits = redis.namespace() + ":hash:{h|1}:splits";
+    jedis.sadd(splits, "of the wrong type");
+    assertThatThrownBy(hash::clear).isInstanceOf(OutcomeUnknownException.class);
+    jedis.del(splits);
+    hash.clear();
+    assertThat(keys()).singleElement().asString().endsWith(":settings");
+  }
 }

@@ -3,7 +3,9 @@ package dev.redisrecipes.compact;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.redisrecipes.CodecException;
 import dev.redisrecipes.testing.Fixture;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -58,6 +60,7 @@ class ShardedSetTest extends Fixture {
         assertThat(all).hasSameSizeAs(model);
         assertThat(new HashSet<>(all)).isEqualTo(model);
         assertThat(set.page(10, set.page(10).next().orElseThrow()).items())
+            .extracting(ShardedSet.Member::value)
             .isEqualTo(all.subList(10, 20));
       }
     }
@@ -84,5 +87,28 @@ class ShardedSetTest extends Fixture {
     assertThat(ShardedSet.unionSize(List.of(small, large))).isEqualTo(10_100);
     assertThatThrownBy(() -> ShardedSet.of(recipes, "a", String.class).size())
         .hasMessageContainingAll("layout=intset", "layout=hash");
+  }
+
+  @Test
+  void aMemberThatNoLongerDecodesBlocksNoOtherAndCanBeRemoved() {
+    ShardedSet<Long> wide = ShardedSet.of(recipes, "s", Long.class);
+    wide.addAll(LongStream.range(0, 50).boxed().toList());
+    wide.add(Long.MAX_VALUE);
+    ShardedSet<Integer> narrow = ShardedSet.of(recipes, "s", Integer.class);
+
+    List<Integer> met = new ArrayList<>();
+    assertThatThrownBy(() -> narrow.members().forEach(met::add))
+        .isInstanceOf(CodecException.class)
+        .hasMessageContaining(Long.MAX_VALUE + " of s");
+    assertThat(met).hasSize(50);
+
+    for (ShardedSet.Member<Integer> member : narrow.page(100).items()) {
+      try {
+        assertThat(member.value()).isBetween(0, 49);
+      } catch (CodecException e) {
+        assertThat(member.remove()).isTrue();
+      }
+    }
+    assertThat(narrow.members()).hasSize(50);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redisrecipes.RefusedException;
 import dev.redisrecipes.testing.Background;
+import dev.redisrecipes.testing.FaultProxy;
 import dev.redisrecipes.testing.Fixture;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -132,5 +133,18 @@ class LeaderboardTest extends Fixture {
     board.add("ada", 1);
     assertThat(keys()).hasSize(2);
     assertThatThrownBy(() -> board.lastDays(7)).hasMessageContaining("allTimeOnly");
+  }
+
+  @Test
+  void aMemberLeavesEveryRankingInOneCall() {
+    FaultProxy proxy = proxy();
+    Leaderboard board = Leaderboard.of(client(proxy.uri()), "game");
+    board.remove("nobody");
+    board.add("ada", 1);
+    board.add(board.today().minusDays(1), "ada", 1);
+    proxy.record();
+    assertThat(board.remove("ada")).isTrue();
+    assertThat(proxy.countSent("\r\nada\r\n")).isEqualTo(1);
+    assertThat(board.lastDays(5).size()).isZero();
   }
 }
