@@ -10,6 +10,10 @@ local bits, last_byte, clearing = tonumber(ARGV[1]), ARGV[2], ARGV[3] == '1'
 local cell_type = 'u' .. ARGV[1]
 
 local function set_dense(block, cells)
+  if bits == 1 and #cells == 4 then
+    local old = redis.call('SETBIT', block, string.format('%d', (struct.unpack('>H', cells))), clearing and '0' or '1')
+    return (clearing and 0 or 1) - old
+  end
   local words, count, growth = {}, 0, 0
   for at = 1, #cells, 4 do
     local offset, value = struct.unpack('>HH', cells, at)

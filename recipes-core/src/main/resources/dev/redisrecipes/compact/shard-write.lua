@@ -57,11 +57,14 @@ end
 
 local function apply(place, field, name, value)
   local shard = KEYS[place]
-  lengths[place] = lengths[place] or length(shard)
-  if lengths[place] == 0 then
-    return STALE
-  end
   local old = lookup(shard, field)
+  -- An entry that is in the shard shows that it is a leaf. An intset's 0 is kept in the home.
+  if not old or field == '0' then
+    lengths[place] = lengths[place] or length(shard)
+    if lengths[place] == 0 then
+      return STALE
+    end
+  end
   if kind == 'remove' then
     if old then
       remove(shard, field)
