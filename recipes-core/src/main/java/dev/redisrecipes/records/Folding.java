@@ -35,6 +35,11 @@ final class Folding {
   static String forPrefix(String text) {
     return ACCENTS
         .matcher(Normalizer.normalize(identity(text), Normalizer.Form.NFD))
-        .replaceAll("");
+        .replaceAll("")
+        // Unicode does not take a stroke apart from its letter.
+        .replace('ł', 'l')
+        .replace('ø', 'o')
+        .replace('đ', 'd')
+        .replace('ħ', 'h');
   }
 }

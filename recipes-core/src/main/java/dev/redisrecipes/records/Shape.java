@@ -122,7 +122,11 @@ final class Shape<T> {
         field,
         member.type().getSimpleName(),
         value.getClass().getSimpleName());
-    return new String(Payloads.encode(member.codec(), value), UTF_8);
+    byte[] json = Payloads.encode(member.codec(), value);
+    // The elements of a collection escape the check above, and would spoil the whole record.
+    var unused =
+        Payloads.decode(member.codec(), json, () -> "the value given for the field " + field);
+    return new String(json, UTF_8);
   }
 
   /** The declared codec if the field is of this class, since it knows the type's arguments. */

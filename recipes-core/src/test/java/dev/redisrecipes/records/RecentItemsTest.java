@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RecentItemsTest extends Fixture {
@@ -70,5 +71,15 @@ class RecentItemsTest extends Fixture {
     assertThat(owners)
         .filteredOn(owner -> !recent.get(owner).isEmpty())
         .containsExactly("longer", "renewed");
+  }
+
+  @Test
+  void aStrokeCountsAsAnAccent() {
+    RecentItems contacts = RecentItems.of(recipes, "contacts");
+    contacts.addAll("ada", List.of("Łukasz", "Søren", "Đặng"));
+    assertThat(
+            Stream.of("luk", "sor", "dang")
+                .flatMap(prefix -> contacts.startingWith("ada", prefix).stream()))
+        .containsExactly("Łukasz", "Søren", "Đặng");
   }
 }

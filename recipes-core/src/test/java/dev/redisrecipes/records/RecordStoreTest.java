@@ -288,4 +288,15 @@ class RecordStoreTest extends Fixture {
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll("unique=[email exactly, login]", "unique=[]");
   }
+
+  record Basket(List<Integer> items) {}
+
+  @Test
+  void aFieldWhoseElementsAreOfTheWrongTypeIsRefused() {
+    RecordStore<Basket> baskets = RecordStore.of(recipes, "baskets", Basket.class);
+    baskets.put("7", new Basket(List.of(1)));
+    assertThatThrownBy(() -> baskets.setField("7", "items", List.of("pear")))
+        .hasMessageContaining("field items");
+    assertThat(baskets.get("7")).contains(new Basket(List.of(1)));
+  }
 }
