@@ -19,11 +19,9 @@ import dev.redisrecipes.spi.Merger;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import java.time.LocalDate;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -199,26 +197,24 @@ public final class Leaderboard {
   }
 
   /**
-   * The sums over today and the days before it, {@code count} in all. This is a snapshot that reads
-   * every score of those days in chunks, so keep it for a while where there are many.
+   * The sums over today and the days before it, {@code count} in all. It reads at its first use,
+   * and keeps what it read. The top mostly comes from the best 500 of each day. A standing or the
+   * size takes every score of those days, so keep it for a while where there are many.
    */
   public Ranking lastDays(int count) {
-    return combine(count, Math::addExact);
+    return combine(count, true);
   }
 
   /** As {@link #lastDays}, but by each member's best day, to go with {@link #keepBest}. */
   public Ranking bestOfLastDays(int count) {
-    return combine(count, sign < 0 ? Math::max : Math::min);
+    return combine(count, false);
   }
 
-  private Ranking combine(int count, BinaryOperator<Long> combiner) {
+  private Ranking combine(int count, boolean sums) {
     Limits.between(count, 1, 1000, "count of days");
     LocalDate last = given(today());
-    Map<String, Long> scores = new HashMap<>();
-    for (LocalDate day : days.kept(last.minusDays(count - 1L), last)) {
-      live(day).scores().forEach((member, score) -> scores.merge(member, score, combiner));
-    }
-    return new SnapshotRanking(scores, sign);
+    return new CombinedRanking(
+        days.kept(last.minusDays(count - 1L), last).stream().map(this::live).toList(), sign, sums);
   }
 
   private LiveRanking live(LocalDate day) {

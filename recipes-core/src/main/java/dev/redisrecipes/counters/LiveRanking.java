@@ -1,5 +1,6 @@
 package dev.redisrecipes.counters;
 
+import com.google.common.collect.Lists;
 import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
@@ -7,6 +8,7 @@ import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -72,6 +74,28 @@ final class LiveRanking extends Ranking {
       standings(0, page.get(1)).forEach(each -> scores.put(each.member(), each.score()));
       cursor = page.get(0).asText();
     } while (!cursor.equals("0"));
+    return scores;
+  }
+
+  /** The scores of those of these members who have one. */
+  Map<String, Long> scoresOf(List<String> members) {
+    List<Reply> replies =
+        backend.runAll(
+            Lists.transform(
+                Lists.partition(members, 500),
+                some -> {
+                  Call call = Call.command(Effect.READ, "ZMSCORE").key(key);
+                  some.forEach(call::arg);
+                  return call;
+                }));
+    Iterator<Reply> stored = replies.stream().flatMap(reply -> reply.items().stream()).iterator();
+    Map<String, Long> scores = new HashMap<>();
+    for (String member : members) {
+      Reply score = stored.next();
+      if (!score.isNil()) {
+        scores.put(member, sign * (long) score.asDouble());
+      }
+    }
     return scores;
   }
 

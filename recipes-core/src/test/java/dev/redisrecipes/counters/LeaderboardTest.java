@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -146,5 +148,32 @@ class LeaderboardTest extends Fixture {
     assertThat(board.remove("ada")).isTrue();
     assertThat(proxy.countSent("\r\nada\r\n")).isEqualTo(1);
     assertThat(board.lastDays(5).size()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 1})
+  void theTopOfLongDaysIsThatOfAllTheirScores(int sign) {
+    FaultProxy proxy = proxy();
+    Leaderboard.Builder builder = Leaderboard.builder(client(proxy.uri()), "game");
+    Leaderboard board = (sign < 0 ? builder : builder.lowestFirst()).build();
+    LocalDate today = board.today();
+    Random random = new Random(7);
+    for (int day = 0; day < 3; day++) {
+      Map<String, Double> stored = new HashMap<>();
+      IntStream.range(0, day == 0 ? 100 : 2000)
+          .forEach(i -> stored.put("m" + random.nextInt(2500), (double) -random.nextInt(1000)));
+      stored.put("steady", -650.0);
+      jedis.zadd(redis.namespace() + ":board:{game}:" + today.minusDays(day), stored);
+    }
+    for (Supplier<Ranking> ranking :
+        List.<Supplier<Ranking>>of(() -> board.lastDays(5), () -> board.bestOfLastDays(5))) {
+      List<Standing> all = ranking.get().top(1000);
+      for (int count : List.of(1, 100, 300, 499)) {
+        assertThat(ranking.get().top(count)).isEqualTo(all.subList(0, count));
+      }
+    }
+    proxy.record();
+    assertThat(board.lastDays(5).top(10)).hasSize(10);
+    assertThat(proxy.countSent("ZSCAN")).isZero();
   }
 }
