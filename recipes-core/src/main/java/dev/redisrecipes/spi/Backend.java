@@ -180,11 +180,18 @@ public final class Backend {
 
   /** See {@code Recipes.close}. */
   public void close() {
-    for (Object service : services.values()) {
-      if (service instanceof Drainable drainable) {
-        drainable.drain();
-      }
+    List<Drainable> drainables =
+        services.values().stream()
+            .filter(Drainable.class::isInstance)
+            .map(Drainable.class::cast)
+            .toList();
+    if (drainables.stream().anyMatch(Drainable::waitsForThisThread)) {
+      Thread closer = new Thread(this::close, "recipes-close");
+      closer.setDaemon(false);
+      closer.start();
+      return;
     }
+    drainables.forEach(Drainable::drain);
     synchronized (newestFirst) {
       if (closing) {
         return;

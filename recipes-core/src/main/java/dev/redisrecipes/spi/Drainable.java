@@ -5,8 +5,13 @@ package dev.redisrecipes.spi;
  */
 public interface Drainable {
   /**
-   * Lets that code finish, before any service is closed. It is called at every close, and must not
-   * throw.
+   * Lets that code finish, before any service is closed. It is called at every close, returns only
+   * once that code has finished, and must not throw.
    */
   void drain();
+
+  /** Whether {@link #drain} would wait for this very thread. Then another thread closes. */
+  default boolean waitsForThisThread() {
+    return false;
+  }
 }
