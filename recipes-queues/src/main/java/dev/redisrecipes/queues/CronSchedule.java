@@ -3,10 +3,6 @@ package dev.redisrecipes.queues;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import com.cronutils.model.CronType;
-import com.cronutils.model.definition.CronDefinitionBuilder;
-import com.cronutils.model.time.ExecutionTime;
-import com.cronutils.parser.CronParser;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.redisrecipes.spi.Limits;
@@ -22,19 +18,15 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /**
- * Cron in a time zone. The library matches wall-clock times, and this class maps them across
- * changes of offset.
+ * Cron in a time zone. {@link WallClockCron} matches wall-clock times, and this class maps them
+ * across changes of offset.
  */
 final class CronSchedule extends Schedule {
-  private static final CronParser UNIX =
-      new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
-  private static final CronParser SPRING =
-      new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.SPRING53));
   private static final LocalDateTime ANY_MIDNIGHT = LocalDateTime.of(2000, 1, 1, 0, 0);
 
   private final String expression;
   private final ZoneId zone;
-  private final ExecutionTime times;
+  private final WallClockCron times;
   private final boolean ticksEveryHour;
 
   CronSchedule(String given, ZoneId zone) {
@@ -50,14 +42,12 @@ final class CronSchedule extends Schedule {
     this.expression = String.join(" ", fields);
     this.zone = requireNonNull(zone, "The time zone is null");
     try {
-      times =
-          ExecutionTime.forCron((fields.size() == 5 ? UNIX : SPRING).parse(expression).validate());
-      LocalDateTime midnight = nextOnTheWall(times, ANY_MIDNIGHT).truncatedTo(ChronoUnit.DAYS);
+      times = new WallClockCron(fields);
+      LocalDateTime midnight = times.next(ANY_MIDNIGHT).truncatedTo(ChronoUnit.DAYS);
       ticksEveryHour =
           IntStream.range(0, 24)
               .mapToObj(midnight::plusHours)
-              .allMatch(
-                  hour -> nextOnTheWall(times, hour.minusSeconds(1)).isBefore(hour.plusHours(1)));
+              .allMatch(hour -> times.next(hour.minusSeconds(1)).isBefore(hour.plusHours(1)));
     } catch (RuntimeException e) {
       throw new IllegalArgumentException(
           "The cron expression '" + given + "' is wrong: " + e.getMessage(), e);
@@ -71,7 +61,7 @@ final class CronSchedule extends Schedule {
     ZoneOffsetTransition change = rules.nextTransition(after);
     LocalDateTime from = LocalDateTime.ofInstant(after, offset).truncatedTo(ChronoUnit.SECONDS);
     while (true) {
-      LocalDateTime wall = nextOnTheWall(times, from);
+      LocalDateTime wall = times.next(from);
       if (change == null || wall.isBefore(change.getDateTimeBefore())) {
         boolean isSecondPass = !rules.getValidOffsets(wall).get(0).equals(offset);
         if (ticksEveryHour || !isSecondPass) {
@@ -91,12 +81,5 @@ final class CronSchedule extends Schedule {
   @Override
   public String toString() {
     return "cron " + zone.getId() + " " + expression;
-  }
-
-  private static LocalDateTime nextOnTheWall(ExecutionTime times, LocalDateTime after) {
-    return times
-        .nextExecution(after.atZone(ZoneOffset.UTC))
-        .orElseThrow(() -> new IllegalArgumentException("it names no date that exists"))
-        .toLocalDateTime();
   }
 }
