@@ -41,10 +41,13 @@ final class Attempts {
     if (timeLimit != null) {
       overdue.ringBy(start + timeLimit.toNanos());
     }
-    Verdict verdict = attempt(claim, queue, handler);
-    running.remove(claim);
-    claim.exit();
-    announce(claim.job, claim.settle(verdict), start);
+    try {
+      Verdict verdict = attempt(claim, queue, handler);
+      claim.exit();
+      announce(claim.job, claim.settle(verdict), start);
+    } finally {
+      running.remove(claim);
+    }
   }
 
   boolean runsOn(Thread thread) {
@@ -73,18 +76,27 @@ final class Attempts {
   }
 
   private void announce(StoredJob job, Verdict verdict, long start) {
+    for (Consumer<JobEvent> listener : listeners) {
+      report(
+          job,
+          () ->
+              listener.accept(
+                  new JobEvent(
+                      job.queue,
+                      job.id(),
+                      job.failures + 1,
+                      verdict.outcome(),
+                      Duration.ofNanos(System.nanoTime() - start),
+                      verdict.error())));
+    }
+    if (verdict.error().isPresent()) {
+      report(job, () -> log(job, verdict));
+    }
+  }
+
+  private static void report(StoredJob job, Runnable telling) {
     try {
-      for (Consumer<JobEvent> listener : listeners) {
-        listener.accept(
-            new JobEvent(
-                job.queue,
-                job.id(),
-                job.failures + 1,
-                verdict.outcome(),
-                Duration.ofNanos(System.nanoTime() - start),
-                verdict.error()));
-      }
-      log(job, verdict);
+      telling.run();
     } catch (RuntimeException | Error e) {
       LOG.error("Could not report the outcome of {}", job, e);
     }

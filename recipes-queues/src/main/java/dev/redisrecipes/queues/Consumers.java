@@ -6,15 +6,15 @@ import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Drainable;
 import dev.redisrecipes.spi.Futures;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The workers, pollers and subscriptions of one {@code Recipes}, which end with it. */
 final class Consumers implements Drainable {
   private final Map<Object, Runnable> closers = new HashMap<>();
   private final Backend backend;
-  private boolean closed;
+  private @Nullable CompletableFuture<?> drained;
 
   private Consumers(Backend backend) {
     this.backend = backend;
@@ -25,7 +25,7 @@ final class Consumers implements Drainable {
   }
 
   synchronized void add(Object consumer, Runnable closer) {
-    checkState(!closed, "This Recipes has been closed.");
+    checkState(drained == null, "This Recipes has been closed.");
     closers.put(consumer, closer);
   }
 
@@ -33,17 +33,26 @@ final class Consumers implements Drainable {
     closers.remove(consumer);
   }
 
-  /** All at once, so that their grace periods overlap. */
+  @Override
+  public synchronized boolean waitsForThisThread() {
+    return closers.keySet().stream()
+        .anyMatch(consumer -> consumer instanceof Worker worker && worker.runsOnThisThread());
+  }
+
+  /** All at once, so that their grace periods overlap. A second caller waits with the first. */
   @Override
   public void drain() {
-    List<Runnable> all;
-    synchronized (this) {
-      all = closed ? List.of() : List.copyOf(closers.values());
-      closed = true;
+    Futures.join(beginDrain());
+  }
+
+  private synchronized CompletableFuture<?> beginDrain() {
+    if (drained == null) {
+      drained =
+          CompletableFuture.allOf(
+              closers.values().stream()
+                  .map(closer -> CompletableFuture.runAsync(closer, backend.timers()::callBack))
+                  .toArray(CompletableFuture<?>[]::new));
     }
-    all.stream()
-        .map(closer -> CompletableFuture.runAsync(closer, backend.timers()::callBack))
-        .toList()
-        .forEach(Futures::join);
+    return drained;
   }
 }

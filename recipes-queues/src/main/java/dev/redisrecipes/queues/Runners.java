@@ -1,10 +1,10 @@
 package dev.redisrecipes.queues;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.redisrecipes.spi.Alarm;
 import dev.redisrecipes.spi.Timers;
-import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -25,6 +25,8 @@ import org.slf4j.LoggerFactory;
 final class Runners {
   private static final Logger LOG = LoggerFactory.getLogger(Runners.class);
   private static final long LONGEST_WAIT_FOR_A_THREAD = MILLISECONDS.toNanos(500);
+  private static final long FIRST_PATIENCE = SECONDS.toNanos(1);
+  private static final long LONGEST_PATIENCE = SECONDS.toNanos(300);
 
   /** A claimed job that has a slot. */
   record Task(Claim claim, Consumer<Claim> work) {}
@@ -32,7 +34,7 @@ final class Runners {
   private final Executor ownThreads;
   private final @Nullable Executor usersExecutor;
   private final Slots slots;
-  private final Timers timers;
+  private final Alarm reminder;
   private final Alarm starving;
   private final Queue<Task> ready = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean threadIsComing = new AtomicBoolean();
@@ -41,12 +43,13 @@ final class Runners {
   private final AtomicInteger withheld = new AtomicInteger();
 
   private volatile long calledAt;
+  private volatile long patience = FIRST_PATIENCE;
 
   Runners(Executor ownThreads, @Nullable Executor usersExecutor, Slots slots, Timers timers) {
     this.ownThreads = ownThreads;
     this.usersExecutor = usersExecutor;
     this.slots = slots;
-    this.timers = timers;
+    this.reminder = timers.alarm(this::askAgain);
     this.starving = timers.alarm(this::handBackIfStarved);
   }
 
@@ -76,9 +79,20 @@ final class Runners {
   private void askUsersExecutor(Executor executor) {
     try {
       executor.execute(this::run);
-    } catch (RejectedExecutionException e) {
+    } catch (RuntimeException | Error e) {
       LOG.warn("The worker's executor refused a job, and will be asked again: {}", e.getMessage());
-      timers.after(Duration.ofSeconds(1), this::askForThread);
+      patience = FIRST_PATIENCE;
+    }
+    reminder.ringBy(System.nanoTime() + patience);
+  }
+
+  /**
+   * An executor may drop a task without a word. One that is only busy is asked ever more rarely.
+   */
+  private void askAgain() {
+    if (threadIsComing.get() && !slots.isClosed()) {
+      patience = Math.min(2 * patience, LONGEST_PATIENCE);
+      askForThread();
     }
   }
 
@@ -96,6 +110,7 @@ final class Runners {
 
   private void run() {
     threadIsComing.set(false);
+    patience = FIRST_PATIENCE;
     releaseWithheld();
     for (Task task = ready.poll(); task != null; task = ready.poll()) {
       callInThread();

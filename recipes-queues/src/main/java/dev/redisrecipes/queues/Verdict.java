@@ -63,7 +63,7 @@ record Verdict(JobOutcome outcome, Due due, Optional<Throwable> error, String er
                               .limit(FRAMES_OF_A_CAUSE)
                               .map(frame -> "\n\tat " + frame)
                               .collect(Collectors.joining())));
-    } catch (RuntimeException brokenMessage) {
+    } catch (RuntimeException | Error brokenMessage) {
       text.add(error.getClass().getName());
     }
     return shorten(text.toString(), MOST_ERROR_CHARS);

@@ -80,12 +80,12 @@ public final class Worker implements AutoCloseable {
   /**
    * Claims no more, and waits up to {@code grace} for the running jobs. Then it interrupts those
    * left, and hands them back within a second. An interrupt cuts the grace period short. Called by
-   * a handler, it returns at once and closes in the background.
+   * a handler or a listener, it returns at once and closes in the background.
    */
   public void close(Duration grace) {
     long graceNanos = Limits.waitNanos(grace);
     slots.close();
-    if (attempts.runsOn(Thread.currentThread())) {
+    if (runsOnThisThread()) {
       backend.timers().callBack(() -> close(grace));
       return;
     }
@@ -97,6 +97,10 @@ public final class Worker implements AutoCloseable {
       }
     }
     Futures.join(closed);
+  }
+
+  boolean runsOnThisThread() {
+    return attempts.runsOn(Thread.currentThread());
   }
 
   private void drain(long graceNanos) {

@@ -6,6 +6,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.redisrecipes.Recipes;
@@ -206,6 +207,116 @@ class WorkerTest extends QueueFixture {
     eventually().until(() -> queue.counts().pending() == 1);
     worker.join().close();
     assertThat(paged(queue, JobState.WAITING, 5)).containsExactly("1");
+  }
+
+  @Test
+  void aListenerMayCloseItsOwnWorker() {
+    CompletableFuture<Worker> worker = new CompletableFuture<>();
+    queue.addAll(texts(2));
+    worker.complete(
+        Worker.builder()
+            .gracePeriod(Duration.ofHours(1))
+            .serve(queue, this::note)
+            .onOutcome(
+                event -> {
+                  worker.join().close();
+                  seen.add("returned");
+                })
+            .start());
+    eventually().until(() -> seen.contains("returned"));
+    worker.join().close();
+    assertThat(paged(queue, JobState.WAITING, 5)).containsExactly("1");
+  }
+
+  @Test
+  void aHandlerMayCloseTheClientAndItsJobStillCompletes() {
+    Recipes own = client();
+    queue.add("a");
+    Worker.builder()
+        .gracePeriod(Duration.ofHours(1))
+        .serve(
+            queueOn(own),
+            job -> {
+              own.close();
+              note(job);
+            })
+        .start();
+    awaitFinished();
+    eventually().until(() -> catchThrowable(queueOn(own)::counts) instanceof IllegalStateException);
+    assertThat(seen).containsExactly("a");
+  }
+
+  @Test
+  void aSecondCloseOfTheClientAlsoWaitsForRunningJobs() throws Exception {
+    Recipes own = client();
+    queue.add("a");
+    queueOn(own).work(1, this::block);
+    eventually().until(() -> seen.size() == 1);
+    List<Thread> closers = List.of(new Thread(own::close), new Thread(own::close));
+    for (Thread closer : closers) {
+      closer.start();
+      eventually().until(() -> closer.getState() == Thread.State.WAITING);
+    }
+    assertThat(queueOn(own).counts().running()).isEqualTo(1);
+    gate.countDown();
+    for (Thread closer : closers) {
+      closer.join();
+    }
+    assertThat(queue.counts().pending()).isZero();
+  }
+
+  @Test
+  void anErrorThatCannotDescribeItselfStillFailsItsJob() {
+    class Speechless extends RuntimeException {
+      private static final long serialVersionUID = 1L;
+
+      @Override
+      public String getMessage() {
+        throw new StackOverflowError();
+      }
+    }
+    String id = queue.add("a");
+    builderOn(recipes)
+        .attempts(1)
+        .build()
+        .work(
+            1,
+            job -> {
+              throw new Speechless();
+            });
+    eventually().until(() -> queue.counts().dead() == 1);
+    assertThat(queue.find(id).orElseThrow().error().orElseThrow()).contains("Speechless");
+  }
+
+  @Test
+  void aThrowingListenerSilencesNoOther() {
+    queue.add("a");
+    Worker.builder()
+        .serve(queue, this::note)
+        .onOutcome(
+            event -> {
+              throw new AssertionError("broken listener");
+            })
+        .onOutcome(event -> seen.add("told"))
+        .start();
+    eventually().until(() -> seen.equals(List.of("a", "told")));
+  }
+
+  @Test
+  void anExecutorThatDropsATaskInSilenceIsAskedAgain() {
+    AtomicBoolean dropped = new AtomicBoolean();
+    queue.add("a");
+    Worker.builder()
+        .serve(queue, this::note)
+        .executor(
+            task -> {
+              if (dropped.getAndSet(true)) {
+                task.run();
+              }
+            })
+        .start();
+    awaitFinished();
+    assertThat(seen).containsExactly("a");
   }
 
   @Test
