@@ -144,22 +144,25 @@ class SearchIndexTest extends Fixture {
   @Test
   void aLargePutIsInvisibleUntilItsLastStep() throws Exception {
     SearchIndex index = SearchIndex.of(recipes, "large");
+    // Loads the scripts, so that the reply held below is not a NOSCRIPT.
+    index.put(Document.of("a").text("body", LARGE));
     index.put(Document.of("a").text("body", "old"));
+    long before = storedBytes();
     FaultProxy proxy = proxy();
     SearchIndex slow =
         SearchIndex.of(client(proxy.uri(), builder -> builder.timeLimit(ofSeconds(60))), "large");
-    FaultProxy.Trap commit = proxy.strand("#a");
+    FaultProxy.Trap firstPages = proxy.holdReplyTo("\5" + "10001");
     Background<Boolean> put =
         Background.start(
             () -> {
               slow.put(Document.of("a").text("body", LARGE));
               return true;
             });
-    commit.awaitSprung();
-    assertThat(storedBytes()).isGreaterThan(200_000);
+    firstPages.awaitSprung();
+    assertThat(storedBytes()).isGreaterThan(before + 200_000);
     assertThat(index.search("old +w7").ids()).containsExactly("a");
     assertThat(index.search("w7").total()).isZero();
-    commit.release();
+    firstPages.release();
     put.join();
     assertThat(index.search("\"w7 w8\" -old").ids()).containsExactly("a");
   }
