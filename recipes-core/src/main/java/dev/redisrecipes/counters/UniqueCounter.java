@@ -33,6 +33,7 @@ import java.util.function.Function;
 public final class UniqueCounter {
   private static final String KIND = "visitors";
   private static final int MOST_VISITORS_A_CALL = 500;
+  private static final int MOST_DAYS_A_COUNT = 31;
 
   private final Backend backend;
   private final Key sketches;
@@ -112,7 +113,20 @@ public final class UniqueCounter {
           ? sets.apply(range.get(0)).size()
           : ShardedSet.unionSize(range.stream().map(sets).toList());
     }
-    Limits.between(range.size(), 1, 366, "count of days of an approximate counter");
+    if (range.size() > MOST_DAYS_A_COUNT) {
+      SketchUnion union = new SketchUnion();
+      for (List<LocalDate> some : Lists.partition(range, MOST_DAYS_A_COUNT)) {
+        backend
+            .runAll(
+                Lists.transform(
+                    some,
+                    day -> Call.command(Effect.READ, "GET").key(sketches.part(day.toString()))))
+            .stream()
+            .filter(sketch -> !sketch.isNil())
+            .forEach(sketch -> union.add(sketch.asBytes()));
+      }
+      return union.count();
+    }
     Call call = Call.command(Effect.READ, "PFCOUNT");
     range.forEach(day -> call.key(sketches.part(day.toString())));
     return backend.run(call).asLong();
