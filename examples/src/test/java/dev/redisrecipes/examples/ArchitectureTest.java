@@ -50,7 +50,7 @@ class ArchitectureTest {
 
   @Test
   void recipesUseOnlyTheCore() {
-    for (String family : List.of("locks..", "queues..", "compact..", "records..")) {
+    for (String family : List.of("locks..", "queues..", "search..", "compact..", "records..")) {
       usesOnly(family, ROOT, ROOT + ".spi");
     }
     usesOnly("counters..", ROOT, ROOT + ".spi", ROOT + ".compact");
