@@ -3,6 +3,8 @@ package dev.redisrecipes.search;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.ibm.icu.text.BreakIterator;
 import java.io.IOException;
 import java.io.StringReader;
@@ -28,6 +30,18 @@ final class Analysis {
   private static final String UNSTEMMED_MARK = "\2";
   private static final Pattern SOUTHEAST_ASIAN =
       Pattern.compile("[\\p{IsThai}\\p{IsLao}\\p{IsKhmer}\\p{IsMyanmar}]");
+
+  /**
+   * Signs that the tokenizer takes for emoji, and skin tones. Neither tells one word from another.
+   */
+  private static final Pattern ORNAMENTS = Pattern.compile("[©®™\\x{1F3FB}-\\x{1F3FF}]");
+
+  /** The tokenizer keeps these inside a token, but Chinese puts no space after them. */
+  private static final Splitter AT_WIDE_PUNCTUATION =
+      Splitter.on(CharMatcher.anyOf("，；：")).omitEmptyStrings();
+
+  private static final Pattern THOUSANDS =
+      Pattern.compile("(?<![\\d,.])\\d{1,3}(?:,\\d{3})+(?![\\d,])");
   private static final Map<Language, Analysis> BY_LANGUAGE = new ConcurrentHashMap<>();
 
   private final Language language;
@@ -72,11 +86,24 @@ final class Analysis {
         remembered.clear();
       }
       List<Word> parts = new ArrayList<>();
-      unspace(token).forEach(piece -> split(Folding.fold(piece), parts));
+      for (String clause : AT_WIDE_PUNCTUATION.split(plain(token))) {
+        unspace(clause).forEach(piece -> split(Folding.fold(piece), parts));
+      }
       words = parts.toArray(Word[]::new);
       remembered.put(token, words);
     }
     return words;
+  }
+
+  /** Drops ornaments and, in English, the commas of 5,000. */
+  private String plain(String token) {
+    if (CharMatcher.inRange('0', 'z').matchesAllOf(token)) {
+      return token;
+    }
+    String bare = ORNAMENTS.matcher(token).replaceAll("");
+    return language == Language.ENGLISH
+        ? THOUSANDS.matcher(bare).replaceAll(number -> number.group().replace(",", ""))
+        : bare;
   }
 
   /**

@@ -10,6 +10,7 @@ import java.util.List;
  */
 final class SearchBox {
   private static final String QUOTES = "\"“”„＂«»「」";
+  private static final String INCHES = "\"”＂";
   private static final String PLUS = "+＋";
   private static final String MINUS = "-－−";
   private static final String STAR = "*＊";
@@ -28,7 +29,7 @@ final class SearchBox {
       int from = minus || plus ? at + 1 : at;
       boolean quoted = is(QUOTES, text, from);
       int to = quoted ? from + 1 : from;
-      while (to < text.length() && !is(QUOTES, text, to) && (quoted || text.charAt(to) != ' ')) {
+      while (to < text.length() && !(quoted ? is(QUOTES, text, to) : endsWord(text, to))) {
         to++;
       }
       String words = text.substring(from, to);
@@ -64,6 +65,12 @@ final class SearchBox {
     if (runs.isEmpty() && !typed.isEmpty()) {
       clauses.require(List.of());
     }
+  }
+
+  /** The mark in {@code 27" monitor} opens no phrase. */
+  private static boolean endsWord(String text, int at) {
+    boolean inches = at > 0 && is(INCHES, text, at) && Character.isDigit(text.charAt(at - 1));
+    return text.charAt(at) == ' ' || (is(QUOTES, text, at) && !inches);
   }
 
   private static boolean is(String characters, String text, int at) {

@@ -31,6 +31,26 @@ class TextTest extends Fixture {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "27\" monitor dell|Dell 27\" 4K monitor",
+        "\"iphone 15\" case red|red case for iPhone 15",
+        "Intel® Core™ i7|Intel Core i7",
+        "iphone15|iPhone® 15",
+        "\"core i7\"|Core™️ i7",
+        "5000mah|5,000 mAh",
+        "1,299.50|1299.50",
+        "256|64,128,256,1024",
+        "iphone15，128g|iPhone 15 Pro 128G",
+        "👍|👍🏽"
+      })
+  void findsWhatShopsWrite(String typed, String text) {
+    finds(typed, text);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
       value = {
         "\"男鞋\"|男士运动鞋",
         "8gb|8 cores 16 GB",
