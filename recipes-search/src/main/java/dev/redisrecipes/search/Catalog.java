@@ -107,7 +107,7 @@ final class Catalog {
   }
 
   Optional<Generation> next() {
-    Optional<Generation> found = read(true).find(Role.NEXT).map(this::open);
+    Optional<Generation> found = read(true).find(Role.NEXT).map(this::generationOf);
     next = found.orElse(null);
     return found;
   }
@@ -248,6 +248,10 @@ final class Catalog {
               + wanted.settings()
               + ". Use the stored settings, or rebuild the index with the new ones.");
     }
+    return generationOf(build);
+  }
+
+  private Generation generationOf(Build build) {
     Generation known = next;
     return known != null && known.build.equals(build)
         ? known

@@ -1,6 +1,7 @@
 package dev.redisrecipes.search;
 
 import dev.redisrecipes.RecipesException;
+import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
@@ -39,6 +40,8 @@ final class Partition {
   private final Lock syncing = new ReentrantLock();
   private final AtomicLong syncsBegun = new AtomicLong();
   private long lastCompleteSync;
+  private long lastFailedSync;
+  private @Nullable UnavailableException lastFailure;
   private volatile State state = new State(Snapshot.ABSENT, List.of(), false);
   private volatile boolean changing = true;
 
@@ -54,18 +57,17 @@ final class Partition {
 
   /**
    * The partition as it stood at some time during this call. Threads that ask together share the
-   * work.
+   * work, and its failure: in an outage they would otherwise spend their time limits in turn.
    */
   State sync() {
     long begunBefore = syncsBegun.get();
     syncing.lock();
     try {
       if (lastCompleteSync <= begunBefore) {
-        long serial = syncsBegun.incrementAndGet();
-        State newer = load(state.snapshot());
-        changing = !newer.snapshot().latest.equals(state.snapshot().latest);
-        state = newer;
-        lastCompleteSync = serial;
+        if (lastFailure != null && lastFailedSync > begunBefore) {
+          throw new UnavailableException(String.valueOf(lastFailure.getMessage()), lastFailure);
+        }
+        refresh();
       }
       return state;
     } finally {
@@ -76,6 +78,20 @@ final class Partition {
   RecipesException damaged() {
     return new RecipesException(
         key + " lacks a page of its index, which something else has deleted. Rebuild the index.");
+  }
+
+  private void refresh() {
+    long serial = syncsBegun.incrementAndGet();
+    try {
+      State newer = load(state.snapshot());
+      changing = !newer.snapshot().latest.equals(state.snapshot().latest);
+      state = newer;
+      lastCompleteSync = serial;
+    } catch (UnavailableException e) {
+      lastFailure = e;
+      lastFailedSync = serial;
+      throw e;
+    }
   }
 
   private State load(Snapshot known) {

@@ -157,7 +157,7 @@ public final class SearchIndex {
     return new Rebuild(shared.catalog(), generation, pinnedTo(generation));
   }
 
-  /** The new index of a rebuild that any client has under way. */
+  /** The new index of a rebuild that any client has under way, with that rebuild's settings. */
   public Optional<SearchIndex> rebuilding() {
     return shared.catalog().next().map(this::pinnedTo);
   }
@@ -176,7 +176,16 @@ public final class SearchIndex {
   }
 
   private SearchIndex pinnedTo(Generation generation) {
-    return new SearchIndex(backend, settings, shared, generation);
+    Catalog.Build build = generation.build;
+    return new SearchIndex(
+        backend,
+        new OpenIndex.Settings(
+            settings.name(),
+            build.partitions(),
+            Language.valueOf(build.language()),
+            settings.cacheBytes()),
+        shared,
+        generation);
   }
 
   @CanIgnoreReturnValue

@@ -5,12 +5,15 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.collect.Lists;
 import dev.redisrecipes.CodecException;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.RefusedException;
+import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.embedded.EmbeddedRedis;
+import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Script;
 import dev.redisrecipes.testing.Background;
@@ -21,6 +24,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -280,6 +285,41 @@ class SearchIndexTest extends Fixture {
       second.switchOver();
     }
     assertThat(french.size()).isZero();
+  }
+
+  @Test
+  void aClientWithTheOldSettingsWritesToARebuildWithNewOnes() {
+    SearchIndex old = SearchIndex.of(client(), "i");
+    old.put(Document.of("a"));
+    SearchIndex french =
+        SearchIndex.builder(recipes, "i").language(Language.FRENCH).partitions(3).build();
+    List<Document> late =
+        IntStream.range(0, 9).mapToObj(n -> Document.of("d" + n).text("body", "chevaux")).toList();
+    try (Rebuild rebuild = french.rebuild()) {
+      old.rebuilding().orElseThrow().putAll(late);
+      rebuild.switchOver();
+    }
+    assertThat(french.search("cheval").total()).isEqualTo(9);
+    assertThat(french.deleteAll(Lists.transform(late, Document::id))).isEqualTo(9);
+    assertThatThrownBy(old::size).isInstanceOf(RefusedException.class);
+  }
+
+  @Test
+  void searchesInAnOutageDoNotSpendTheirTimeLimitsInTurn() throws Exception {
+    FaultProxy proxy = proxy();
+    Backend backend = client(proxy.uri(), builder -> builder.timeLimit(ofSeconds(1))).backend();
+    Partition partition = new Partition(backend, backend.key("search", "down", "0"));
+    proxy.block();
+    Set<Throwable> attempts = ConcurrentHashMap.newKeySet();
+    Background.inParallel(
+        16,
+        thread -> {
+          Throwable failure = catchThrowable(partition::sync);
+          assertThat(failure).isInstanceOf(UnavailableException.class);
+          attempts.add(
+              failure.getCause() instanceof UnavailableException shared ? shared : failure);
+        });
+    assertThat(attempts).hasSizeLessThan(8);
   }
 
   private List<String> partitionKeys() {
