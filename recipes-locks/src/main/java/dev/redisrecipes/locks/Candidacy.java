@@ -90,7 +90,9 @@ public final class Candidacy implements AutoCloseable {
       return;
     }
     end(current);
-    if (!isOwnThread()) {
+    if (isOwnThread()) {
+      letGoWithinTimeLimit(current);
+    } else {
       Futures.awaitEnd(current.released(), line.backend().timeLimit());
       current.lease().close();
     }
@@ -104,6 +106,11 @@ public final class Candidacy implements AutoCloseable {
     if (!isOwnThread()) {
       Futures.awaitEnd(ended, line.backend().timeLimit());
     }
+  }
+
+  /** For a step down that no other thread waits on, in case the listener hangs. */
+  private void letGoWithinTimeLimit(Term ending) {
+    line.backend().timers().after(line.backend().timeLimit(), ending.lease()::beginClosing);
   }
 
   private synchronized void withdraw() {
@@ -123,7 +130,7 @@ public final class Candidacy implements AutoCloseable {
   }
 
   private synchronized void interrupt() {
-    if (thread != null && interruptible && !isOwnThread()) {
+    if (thread != null && interruptible) {
       thread.interrupt();
     }
   }
@@ -155,6 +162,10 @@ public final class Candidacy implements AutoCloseable {
     } catch (IllegalStateException e) {
       LOG.debug("The candidacy ends with its Recipes", e);
     } finally {
+      synchronized (this) {
+        // The thread goes back to a pool, where a later close must not interrupt it.
+        thread = null;
+      }
       ended.complete(true);
     }
   }
@@ -191,6 +202,7 @@ public final class Candidacy implements AutoCloseable {
       failed = won.over().getCount() > 0;
       if (failed) {
         LOG.error("The leader of {} failed, and steps down", line.key(), e);
+        letGoWithinTimeLimit(won);
       }
     }
     synchronized (this) {

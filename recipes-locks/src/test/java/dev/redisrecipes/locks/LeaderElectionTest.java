@@ -13,6 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LeaderElectionTest extends LineFixture {
   private final List<String> events = new CopyOnWriteArrayList<>();
@@ -74,6 +76,56 @@ class LeaderElectionTest extends LineFixture {
     awaitEvents("+北京 @1\0", "-北京 @1\0", "+b", "-b", "+c", "-c");
     assertThat(tokens).isSorted().doesNotHaveDuplicates();
     awaitNoKeys();
+  }
+
+  @Test
+  void aLeaderThatStepsDownByItselfIsInterrupted() {
+    CompletableFuture<Candidacy> self = new CompletableFuture<>();
+    self.complete(
+        LeaderElection.of(recipes, "scheduler")
+            .stand(
+                "a",
+                token -> {
+                  tokens.add(token);
+                  if (tokens.size() == 1) {
+                    self.get().stepDown();
+                  }
+                  new CountDownLatch(1).await();
+                }));
+    eventually().until(() -> tokens.size() == 2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aListenerThatHangsAfterEndingItsOwnTermHoldsUpNobody(boolean byThrowing) {
+    CompletableFuture<Candidacy> self = new CompletableFuture<>();
+    CompletableFuture<Boolean> unstuck = new CompletableFuture<>();
+    Recipes impatient = client(proxy().uri(), builder -> builder.timeLimit(ofSeconds(1)));
+    self.complete(
+        LeaderElection.of(impatient, "scheduler")
+            .stand(
+                "a",
+                new LeaderElection.Listener() {
+                  @Override
+                  public void onElected(long token) throws Exception {
+                    if (byThrowing) {
+                      throw new IOException("An expected failure");
+                    }
+                    self.get().stepDown();
+                  }
+
+                  @Override
+                  public void onDeposed() {
+                    events.add("-a");
+                    unstuck.join();
+                  }
+                }));
+    try {
+      awaitEvents("-a");
+      eventually().until(LeaderElection.of(recipes, "scheduler").stand("b", token -> {})::isLeader);
+    } finally {
+      unstuck.complete(true);
+    }
   }
 
   @Test
