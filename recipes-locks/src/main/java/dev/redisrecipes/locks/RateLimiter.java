@@ -104,8 +104,11 @@ public final class RateLimiter {
         backend.shared(List.of(RateLimiter.class, key), () -> new ReentrantLock(true));
     Decision decision = book(key, cost, localQueue.isLocked() ? System.nanoTime() : deadline);
     // Only the first of a client's waiters asks Redis again.
-    if (canWait(decision, deadline)
-        && localQueue.tryLock(deadline - System.nanoTime(), NANOSECONDS)) {
+    if (canWait(decision, deadline)) {
+      if (!localQueue.tryLock(deadline - System.nanoTime(), NANOSECONDS)) {
+        // The whole wait went by behind another waiter, so that refusal is out of date.
+        return tryAcquire(subject, cost);
+      }
       try {
         decision = bookWhenNear(key, cost, deadline);
       } finally {

@@ -1,5 +1,6 @@
 package dev.redisrecipes.locks;
 
+import static dev.redisrecipes.testing.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -42,6 +43,21 @@ class RateLimiterTest extends Fixture {
     assertThat(api.tryAcquire("Ada", 5).allowed()).isTrue();
     api.reset("ada");
     assertThat(api.tryAcquire("ada", 5).allowed()).isTrue();
+  }
+
+  @Test
+  void aWaitSpentBehindALargerRequestEndsInAFreshDecision() throws Exception {
+    FaultProxy proxy = proxy();
+    RateLimiter api =
+        RateLimiter.builder(client(proxy.uri()), "api", 2, ofSeconds(1)).burst(1000).build();
+    api.tryAcquire("ada", 1000);
+    proxy.record();
+    Background<Decision> large = Background.start(() -> api.acquire("ada", 1000));
+    eventually().until(() -> proxy.countSent("EVALSHA") >= 2);
+    long oneMoreThanRemains = api.tryAcquire("ada", 1000).remaining() + 1;
+    assertThat(api.tryAcquire("ada", oneMoreThanRemains, ofSeconds(2)).allowed()).isTrue();
+    large.interrupt();
+    assertThatThrownBy(large::join).isInstanceOf(InterruptedException.class);
   }
 
   @Test
