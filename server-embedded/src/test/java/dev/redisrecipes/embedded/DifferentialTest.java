@@ -2,6 +2,7 @@ package dev.redisrecipes.embedded;
 
 import dev.redisrecipes.embedded.junit.NeedsRedisProcess;
 import java.io.IOException;
+import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -55,6 +56,21 @@ class DifferentialTest extends Differential {
       }
     }
     compare("ZRANGE", "z", "0", "-1", "WITHSCORES");
+  }
+
+  @Test
+  void manyOverlappingSetsCombineAlike() throws IOException {
+    compare(
+        "EVAL",
+        "for i = 1, 3000 do redis.call('ZADD', 'all', i, i) redis.call('ZADD', 'part' .. i % 7, 1,"
+            + " i * i % 4000) end",
+        "0");
+    compare("ZUNION", "3", "part1", "all", "part2", "WEIGHTS", "2", "3", "5", "WITHSCORES");
+    compare("ZDIFF", "3", "all", "part1", "part2", "WITHSCORES");
+    compare("ZDIFF", "2", "part1", "all", "WITHSCORES");
+    for (String limit : List.of("0", "1", "100", "5000")) {
+      compare("ZINTERCARD", "2", "all", "part3", "LIMIT", limit);
+    }
   }
 
   @Test

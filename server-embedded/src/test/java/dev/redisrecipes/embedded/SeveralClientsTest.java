@@ -29,6 +29,22 @@ class SeveralClientsTest {
   }
 
   @Test
+  void theMemoryOfALargeHashIsEstimatedFromASample() throws IOException {
+    wire.call("EVAL", "for i = 1, 5000 do redis.call('HSET', 'h', i, ('x'):rep(1000)) end", "0");
+    assertThat(Long.parseLong(wire.call("MEMORY", "USAGE", "h").replaceAll("\\D", "")))
+        .isBetween(5_000_000L, 5_500_000L);
+  }
+
+  @Test
+  void aKilledWaiterTakesNoItemWithIt() throws IOException {
+    String id = other.call("CLIENT", "ID").replaceAll("\\D", "");
+    block("BLPOP k 0");
+    wire.write("CLIENT KILL ID " + id + "\r\nRPUSH k item\r\nLLEN k\r\n");
+    assertThat(wire.read() + wire.read() + wire.read()).isEqualTo(":1|:1|:1|");
+    assertThat(other.isClosedByServer()).isTrue();
+  }
+
+  @Test
   void aBlockedStreamReaderGetsOnlyWhatComesNext() throws IOException {
     wire.call("XADD", "s", "1-1", "old", "v");
     block("XREAD BLOCK 0 STREAMS s $");

@@ -86,6 +86,8 @@ final class ClientCommands {
             .filter(chosen)
             .filter(client -> !client.equals(spared))
             .toList();
+    // A victim that went on waiting until its socket closed could be handed an item, and lose it.
+    victims.forEach(request.engine()::reset);
     victims.forEach(Client::hangUp);
     if (byAddressAlone && victims.isEmpty()) {
       throw new CommandError("ERR No such client");

@@ -20,6 +20,7 @@ final class MissingFeatures {
         "function|dump",
         "function|restore");
     refuse(table, "replication", "replicaof", "slaveof", "sync", "psync", "failover");
+    refuse(table, "key specifications", "command|getkeysandflags");
     refuse(table, "eviction", "object|freq");
     refuse(table, "modules", "module|load", "module|loadex", "module|unload");
     refuse(
@@ -48,6 +49,10 @@ final class MissingFeatures {
         "monitor",
         "slowlog",
         "latency",
+        "memory|doctor",
+        "memory|stats",
+        "memory|malloc-stats",
+        "memory|purge",
         "script|debug",
         "pfdebug",
         "pfselftest");

@@ -103,7 +103,9 @@ final class SetCommands {
     }
     List<String> keys = request.take(count);
     long limit = SetOperation.limit(request);
-    return Math.min(limit, combine(request.db(), keys, SetOperation.INTER).members().size());
+    return SetOperation.common(
+            keys.stream().map(key -> request.db().set(key).members()).toList(), limit)
+        .size();
   }
 
   private static SetValue combine(Database db, List<String> keys, SetOperation operation) {

@@ -1,5 +1,7 @@
 package dev.redisrecipes.embedded.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.redisrecipes.embedded.data.Database;
 import dev.redisrecipes.embedded.data.Dict;
 import dev.redisrecipes.embedded.data.SetValue;
@@ -10,10 +12,13 @@ import dev.redisrecipes.embedded.engine.Request;
 import dev.redisrecipes.embedded.protocol.CommandError;
 import dev.redisrecipes.embedded.protocol.Numbers;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.DoubleBinaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Unions, intersections and differences of sorted sets, among which a plain set scores 1. */
@@ -30,7 +35,7 @@ final class SortedSetAlgebraCommands {
         "zintercard",
         -3,
         Keys.countedAt(1),
-        r -> Math.min(SetOperation.INTER.members(sources(r)).size(), SetOperation.limit(r)));
+        r -> SetOperation.common(sources(r), SetOperation.limit(r)).size());
   }
 
   private static List<Dict<?>> sources(Request request) {
@@ -71,9 +76,9 @@ final class SortedSetAlgebraCommands {
       }
     }
     SortedSetValue result = new SortedSetValue();
-    for (String member : operation.members(sources)) {
-      result.put(member, score(member, sources, weights, aggregate));
-    }
+    Set<String> members = new LinkedHashSet<>(operation.members(sources));
+    Map<String, Double> scores = scores(members, sources, weights, aggregate);
+    members.forEach(member -> result.put(member, requireNonNull(scores.get(member))));
     if (target != null) {
       request.db().replace(target, result, request.name());
       return result.size();
@@ -91,16 +96,22 @@ final class SortedSetAlgebraCommands {
     };
   }
 
-  private static double score(
-      String member, List<Dict<?>> sources, double[] weights, DoubleBinaryOperator aggregate) {
-    return IntStream.range(0, sources.size())
-        .filter(i -> sources.get(i).get(member) != null)
-        .mapToDouble(
-            i ->
-                orZero(
-                    weights[i] * (sources.get(i).get(member) instanceof Double score ? score : 1)))
-        .reduce((a, b) -> orZero(aggregate.applyAsDouble(a, b)))
-        .orElseThrow();
+  private static Map<String, Double> scores(
+      Set<String> members,
+      List<Dict<?>> sources,
+      double[] weights,
+      DoubleBinaryOperator aggregate) {
+    Map<String, Double> scores = new HashMap<>();
+    for (int i = 0; i < sources.size(); i++) {
+      Dict<?> source = sources.get(i);
+      for (String member : SetOperation.sharedWith(source, members)) {
+        scores.merge(
+            member,
+            orZero(weights[i] * (source.get(member) instanceof Double score ? score : 1)),
+            (a, b) -> orZero(aggregate.applyAsDouble(a, b)));
+      }
+    }
+    return scores;
   }
 
   private static double orZero(double score) {

@@ -68,6 +68,9 @@ final class StreamReadCommands {
   private void readOption() {
     String option = request.option();
     if (option.equals("BLOCK")) {
+      StreamCommands.refuseIf(
+          request.isFromScript(),
+          request.nameAsSent() + " command is not allowed with BLOCK option from scripts");
       timeout = ServerCommands.timeoutMillis(request);
     } else if (option.equals("COUNT")) {
       long given = request.nextLong();

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -198,14 +199,14 @@ public final class Dict<V> {
     return size() > mostEntries || longestText > longest;
   }
 
+  /** Judges a large map by its first entries. */
   long estimatedBytes(int overhead) {
-    return ordered.stream()
-        .filter(entry -> !entry.removed)
-        .mapToLong(
-            entry ->
-                overhead
-                    + entry.key.length()
-                    + (entry.value instanceof String text ? text.length() : 0))
-        .sum();
+    LongSummaryStatistics lengths = new LongSummaryStatistics();
+    scan(
+        0,
+        1000,
+        (key, value) ->
+            lengths.accept(key.length() + (value instanceof String text ? text.length() : 0)));
+    return Math.round(size * (overhead + lengths.getAverage()));
   }
 }

@@ -194,6 +194,13 @@ public final class Config {
         throw refusal(given, "duplicate parameter");
       }
     }
+    for (String name : List.of("proto-max-bulk-len", "client-query-buffer-limit")) {
+      // With less, the server could refuse the very request that would raise it again.
+      if (checked.containsKey(name) && Long.parseLong(checked.get(name)) < 1 << 20) {
+        throw refusal(
+            name, "argument must be between 1048576 and " + Long.MAX_VALUE + " inclusive");
+      }
+    }
     changed.putAll(checked);
     thresholds = readThresholds();
     events = get("notify-keyspace-events").replace("A", EVENT_CLASSES);

@@ -15,6 +15,7 @@ public final class Request {
   private final Command command;
   private final List<String> words;
   private int at;
+  private boolean fromScript;
 
   public Request(Engine engine, Client client, Command command, List<String> words) {
     this.engine = engine;
@@ -219,6 +220,15 @@ public final class Request {
     } catch (CommandError error) {
       return error;
     }
+  }
+
+  public boolean isFromScript() {
+    return fromScript;
+  }
+
+  public Object runFromScript() {
+    fromScript = true;
+    return runWithoutWaiting();
   }
 
   /** Runs where nothing may block: in a transaction or a script. An error is returned. */

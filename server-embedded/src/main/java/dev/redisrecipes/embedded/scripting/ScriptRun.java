@@ -65,8 +65,7 @@ final class ScriptRun {
           settings.refusesEmptiedKeys()
               ? touched.stream().filter(caller.db()::contains).toList()
               : List.of();
-      Object reply =
-          new Request(caller.engine(), caller.client(), command, words).runWithoutWaiting();
+      Object reply = new Request(caller.engine(), caller.client(), command, words).runFromScript();
       for (String key : present) {
         if (!caller.db().contains(key)) {
           emptiedKeys.add(key);
