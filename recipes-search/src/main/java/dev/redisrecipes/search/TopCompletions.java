@@ -44,10 +44,7 @@ final class TopCompletions {
       // With no list, or one that removals have just cut short, the entries themselves decide.
       for (Reply reply : members.items()) {
         byte[] member = reply.asBytes();
-        int mark = prefix.length;
-        while (member[mark] != Completion.IN_LIST && member[mark] != Completion.ENTRY) {
-          mark++;
-        }
+        int mark = markOf(member, prefix.length);
         if (member[member.length - 1] != Completion.HIGHEST
             && ranks.add(Arrays.copyOfRange(member, mark + 1, member.length))
             && ranks.size() > count) {
@@ -65,18 +62,30 @@ final class TopCompletions {
     }
   }
 
-  /** The answer, if the members begin with the prefix's own list and that holds it. */
+  /** Where a member's key or prefix ends. */
+  private static int markOf(byte[] member, int from) {
+    int mark = from;
+    while (member[mark] != Completion.IN_LIST && member[mark] != Completion.ENTRY) {
+      mark++;
+    }
+    return mark;
+  }
+
+  /** The answer, if the members begin with the prefix's list and that holds it. */
   private static @Nullable List<String> fromList(Reply members, int prefixLength, int count) {
     List<String> texts = new ArrayList<>(count);
+    int mark = 0;
     for (int i = 0; i < members.size() && i < count; i++) {
       byte[] member = members.get(i).asBytes();
-      if (member[prefixLength] != Completion.IN_LIST) {
+      // The list may stand under a longer prefix that has the same matches.
+      mark = i == 0 ? markOf(member, prefixLength) : mark;
+      if (markOf(member, prefixLength) != mark || member[mark] != Completion.IN_LIST) {
         break;
       }
       if (member[member.length - 1] == Completion.HIGHEST) {
         return null;
       }
-      texts.add(Completion.textOf(member, prefixLength + 1 + Double.BYTES));
+      texts.add(Completion.textOf(member, mark + 1 + Double.BYTES));
     }
     return texts.isEmpty() ? null : Collections.unmodifiableList(texts);
   }

@@ -19,35 +19,72 @@ local function rank_of(record)
   return string.char(unpack(bytes)) .. record.label
 end
 
--- For each prefix seen, the last member that its list had, or false if it has no list.
-local lists, listed = {}, {}
+-- For each prefix seen, the prefix that has its list, or false; and for each of those, its last member.
+local list_for, lists, listed = {}, {}, {}
 
--- Calls `visit` with each listed prefix of a key. Returns the shortest prefix that has no list.
+local function note(prefix, owner, last)
+  list_for[prefix] = owner
+  if owner and not lists[owner] then
+    lists[owner], listed[#listed + 1] = last or last_listed(owner), owner
+  end
+end
+
+local function common_start(a, b)
+  local length = 0
+  while length < #a and string.byte(a, length + 1) == string.byte(b, length + 1) do
+    length = length + 1
+  end
+  return string.sub(a, 1, length)
+end
+
+-- Gives a list to the point where a key leaves the way to `owner`. So far its matches are the owner's.
+local function branch(prefix, owner, fork)
+  local members = range('[' .. owner .. '\0', '(' .. owner .. '\1', -1)
+  for i, member in ipairs(members) do
+    members[i] = fork .. string.sub(member, #owner + 1)
+  end
+  add_all(members)
+  note(prefix, fork, fork .. string.sub(lists[owner], #owner + 1))
+  list_for[string.sub(owner, 1, #fork + 1)], steps = owner, steps + #members
+end
+
+-- Calls `visit` with each listed prefix of a key. Returns the next prefix, if the key goes on past them.
 local function along(key, visit)
-  for length = 0, #key do
-    local prefix = string.sub(key, 1, length)
-    if lists[prefix] == nil then
-      lists[prefix] = last_listed(prefix) or false
-      listed[#listed + 1] = lists[prefix] and prefix or nil
+  local prefix = ''
+  while true do
+    if list_for[prefix] == nil then
+      local first = range('[' .. prefix, '(' .. prefix .. '\255', 1)[1]
+      note(prefix, first and list_of(first) or false)
       steps = steps + 4
     end
-    if not lists[prefix] then
+    local owner = list_for[prefix]
+    if not owner then
       return prefix
     end
-    visit(prefix)
+    if string.sub(key, 1, #owner) ~= owner then
+      branch(prefix, owner, common_start(key, owner))
+      owner = list_for[prefix]
+    end
+    visit(owner)
     steps = steps + 1
+    if owner == key then
+      return nil
+    end
+    prefix = string.sub(key, 1, #owner + 1)
   end
 end
 
 local function start_list_if_crowded(prefix)
   local from, to = '[' .. prefix, '(' .. prefix .. '\255'
-  if not lists[prefix] and redis.call('ZLEXCOUNT', set, from, to) > MOST_UNLISTED then
+  if not list_for[prefix] and redis.call('ZLEXCOUNT', set, from, to) > MOST_UNLISTED then
     local members = range(from, to, -1)
+    local owner = common_start(string.match(members[1], '^[^\1]*'), members[#members])
     for i, member in ipairs(members) do
-      members[i] = prefix .. '\0' .. rank_of_entry(member)
+      members[i] = owner .. '\0' .. rank_of_entry(member)
     end
     add_all(members)
-    lists[prefix], listed[#listed + 1], steps = members[1], prefix, steps + #members
+    note(prefix, owner, members[1])
+    steps = steps + #members
   end
 end
 

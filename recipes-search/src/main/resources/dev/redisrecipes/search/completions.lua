@@ -5,9 +5,10 @@
 --   prefix \0 rank \255      a fence, which ends a list that does not hold all matches
 --   \255 identity \0 record  all that is known of an entry
 --
--- A rank is 8 bytes that sort the heaviest first, then the entry's label. So the range of a prefix
--- begins with its list, or else is short, and one command reads either. If a prefix has a list, so
--- has each shorter one. Lua compares strings by the server's locale, so all comparing is left to Redis.
+-- A rank is 8 bytes that sort the heaviest first, then the entry's label. Lists stand only where keys
+-- branch, as in a radix tree: a shorter prefix with the same matches shares the list. So the range of a
+-- prefix begins with the list of all its matches, or else is short, and one command reads either.
+-- Lua compares strings by the server's locale, so all ordering is left to Redis.
 local set = KEYS[1]
 local MOST_UNLISTED = 32
 local MOST_LISTED = 128
@@ -24,6 +25,12 @@ end
 
 local function last_listed(prefix)
   return redis.call('ZREVRANGEBYLEX', set, '(' .. prefix .. '\1', '[' .. prefix .. '\0', 'LIMIT', 0, 1)[1]
+end
+
+-- The prefix whose list a member is in, or false for an entry.
+local function list_of(member)
+  local mark = string.find(member, '[%z\1]')
+  return string.byte(member, mark) == 0 and string.sub(member, 1, mark - 1)
 end
 
 local function rank_of_entry(member)

@@ -1,4 +1,4 @@
--- Extends a list that has run short, from the prefixes that are one byte longer.
+-- Extends a list that has run short, from the branches below its prefix.
 -- KEYS: the autocomplete
 -- ARGV: the prefix
 -- Returns the prefixes that are still to be refilled.
@@ -32,14 +32,14 @@ offer_ranked(prefix .. '\1', prefix .. '\2')
 local first = range('[' .. prefix .. '\2', '(' .. prefix .. '\255', 1)[1]
 while first do
   local child = string.sub(first, 1, #prefix + 1)
-  local last = last_listed(child)
-  if not last then
+  local owner = list_of(first)
+  if not owner then
     for _, member in ipairs(range('[' .. child, '(' .. child .. '\255', -1)) do
       offer(rank_of_entry(member))
     end
-  elseif offer_ranked(child .. '\0', child .. '\1') == 0 and is_fence(last) then
+  elseif offer_ranked(owner .. '\0', owner .. '\1') == 0 and is_fence(last_listed(owner)) then
     -- The child knows no further than this list, so it is short too.
-    return { child, prefix }
+    return { owner, prefix }
   end
   first = range('[' .. child .. '\255', '(' .. prefix .. '\255', 1)[1]
 end

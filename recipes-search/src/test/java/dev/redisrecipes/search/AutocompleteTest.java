@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AutocompleteTest extends Fixture {
@@ -124,5 +125,54 @@ class AutocompleteTest extends Fixture {
       }
     }
     assertThat(keys()).noneMatch(key -> key.endsWith("{words}"));
+  }
+
+  @Test
+  void agreesWithBruteForceWhereTextsPartInMidPhrase() {
+    Random random = new Random(11);
+    Autocomplete titles = Autocomplete.of(recipes, "titles");
+    String phrase = "thequickbrownfoxjumps";
+    Map<String, Integer> model = new TreeMap<>();
+    for (int round = 0; round < 150; round++) {
+      // Later texts leave the phrase ever sooner, inside stretches that share one list.
+      String stem = phrase.substring(0, Math.max(1 + random.nextInt(21), 21 - round / 5));
+      Map<String, Integer> added = new TreeMap<>();
+      for (int i = random.nextInt(40); i > 0; i--) {
+        added.put(stem + (i == 1 ? "" : "zz" + random.nextInt(300)), random.nextInt(50));
+      }
+      titles.addAllEntries(
+          added.keySet().stream()
+              .map(text -> Suggestion.of(text).withWeight(added.get(text)))
+              .toList());
+      model.putAll(added);
+      for (int probe = 0; probe < 4; probe++) {
+        String prefix =
+            phrase.substring(0, random.nextInt(22)) + "zz1".substring(0, random.nextInt(4));
+        List<String> best =
+            model.keySet().stream()
+                .filter(text -> text.startsWith(prefix))
+                .sorted(Comparator.comparing(text -> -model.get(text)))
+                .limit(100)
+                .toList();
+        assertThat(titles.suggest(prefix, 100)).as(prefix).isEqualTo(best);
+        if (random.nextInt(12) == 0) {
+          titles.removeAll(best);
+          best.forEach(model::remove);
+        }
+      }
+    }
+    titles.removeAll(List.copyOf(model.keySet()));
+    assertThat(keys()).noneMatch(key -> key.endsWith("{titles}"));
+  }
+
+  @Test
+  void keepsOneListForASharedPhrase() {
+    Autocomplete shop = Autocomplete.of(recipes, "boilerplate");
+    String phrase = "官方旗舰店正品保障全国联保七天无理由退换货包邮";
+    shop.addAll(IntStream.range(100, 500).mapToObj(n -> phrase + n).toList());
+    assertThat(shop.suggest("官方", 2)).containsExactly(phrase + 100, phrase + 101);
+    String key =
+        keys().stream().filter(name -> name.endsWith("{boilerplate}")).findAny().orElseThrow();
+    assertThat(jedis.zcard(key)).isLessThan(400 * 4);
   }
 }
