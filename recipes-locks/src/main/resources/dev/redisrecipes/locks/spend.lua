@@ -18,6 +18,10 @@ if stored then
   elseif paid_at >= now_micros then
     -- The rate has changed. The subject owes as many requests as before, at the new price.
     debt, rescaled = math.min(math.floor((paid_at - now_micros) / stored_interval * interval), 4e15), true
+    if debt > ceiling and interval > stored_interval then
+      -- What a slower rate would never have allowed is earned back at the old one, so the key stays as it is.
+      debt, rescaled = ceiling + math.ceil((debt - ceiling) / interval * stored_interval), false
+    end
   end
 end
 

@@ -162,6 +162,15 @@ class RateLimiterTest extends Fixture {
   }
 
   @Test
+  void aLowerRateNeitherLocksOutNorForgives() {
+    RateLimiter before = RateLimiter.of(recipes, "api", 1000, HOUR);
+    before.tryAcquire("ada", 1000);
+    assertThat(RateLimiter.of(recipes, "api", 10, HOUR).tryAcquire("ada").retryAfter())
+        .isBetween(ofMinutes(64), ofMinutes(66));
+    assertThat(before.tryAcquire("ada", 100).allowed()).isFalse();
+  }
+
+  @Test
   void aLostReplyIsNeitherARefusalNorSpentTwice() {
     FaultProxy proxy = proxy();
     RateLimiter api = RateLimiter.of(client(proxy.uri()), "api", 10, HOUR);
