@@ -58,10 +58,17 @@ public final class Autocomplete implements Scenario {
         Once.each(
             "textbook",
             prefixes,
-            prefix -> Textbook.complete(jedis, prefix, 10).get(0).startsWith(prefix)),
+            prefix -> Textbook.complete(jedis, prefix, 10).get(0).startsWith(prefix)));
+    bench.race(
+        "one letter, 1 thread",
+        1,
         Once.each(
-            "Autocomplete, one letter",
+            "Autocomplete",
             prefixes,
-            prefix -> ours.suggest(prefix.substring(0, 1), 10).size() == 10));
+            prefix -> ours.suggest(prefix.substring(0, 1), 10).size() == 10),
+        Once.each(
+            "textbook",
+            prefixes,
+            prefix -> Textbook.complete(jedis, prefix.substring(0, 1), 10).size() == 10));
   }
 }
