@@ -21,10 +21,6 @@ public final class Alarm {
     this.task = task;
   }
 
-  public void ringNow() {
-    ringBy(System.nanoTime());
-  }
-
   /**
    * Rings at this {@code nanoTime} or sooner. Each ring forgets all requests, so the task asks
    * again.
