@@ -24,8 +24,9 @@ import java.util.Optional;
  *       is confirmed by a replica.
  *   <li><b>Never overlapping.</b> The task runs under a {@link Lease}. A tick waits for the run
  *       before it, and is dropped only if a later tick is claimed meanwhile.
- *   <li><b>At most once.</b> If the task throws or its process dies, that tick is not run again.
- *       Work that must be retried belongs in a job queue.
+ *   <li><b>At most once.</b> If the task throws, its process dies, or an outage or interrupt ends
+ *       the call after its claim, that tick is not run again. Work that must be retried belongs in
+ *       a job queue.
  *   <li><b>Cost.</b> One small key for each name, which stays; one slot.
  * </ul>
  */
