@@ -23,6 +23,8 @@
     <module>recipes-locks</module>
     <module>recipes-queues</module>
     <module>recipes-search</module>
+    <module>recipes-social</module>
+    <module>recipes-web</module>
     <module>examples</module>
   </modules>
 
@@ -66,6 +68,16 @@
       <dependency>
         <groupId>dev.redisrecipes</groupId>
         <artifactId>recipes-search</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.redisrecipes</groupId>
+        <artifactId>recipes-social</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.redisrecipes</groupId>
+        <artifactId>recipes-web</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

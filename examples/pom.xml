@@ -28,6 +28,14 @@
     </dependency>
     <dependency>
       <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-social</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-web</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
       <artifactId>server-embedded</artifactId>
     </dependency>
     <dependency>

@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.redisrecipes</groupId>
+    <artifactId>recipes-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>recipes-web</artifactId>
+  <name>Recipes: web</name>
+  <description>Logins, carts, caches, stock and a marketplace.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-locks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>server-embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
