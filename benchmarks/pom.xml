@@ -100,6 +100,7 @@
         <scenario>list</scenario>
         <replica>false</replica>
         <quick>false</quick>
+        <calls/>
       </properties>
       <build>
         <plugins>
@@ -121,6 +122,7 @@
                     <argument>-Xms2g</argument>
                     <argument>-Dreplica=${replica}</argument>
                     <argument>-Dquick=${quick}</argument>
+                    <argument>-Dcalls=${calls}</argument>
                     <argument>-Dorg.slf4j.simpleLogger.defaultLogLevel=error</argument>
                     <argument>-classpath</argument>
                     <classpath/>

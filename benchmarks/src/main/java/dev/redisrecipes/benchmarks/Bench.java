@@ -59,11 +59,14 @@ public final class Bench implements AutoCloseable {
 
   /** Plain Jedis, with a connection for each of this many threads. */
   public RedisClient jedis(int threads) {
+    return closeLater(pooled(uri, threads));
+  }
+
+  static RedisClient pooled(URI uri, int threads) {
     ConnectionPoolConfig pool = new ConnectionPoolConfig();
     pool.setMaxTotal(threads);
     pool.setMaxIdle(threads);
-    return closeLater(
-        RedisClient.builder().hostAndPort(uri.getHost(), uri.getPort()).poolConfig(pool).build());
+    return RedisClient.builder().hostAndPort(uri.getHost(), uri.getPort()).poolConfig(pool).build();
   }
 
   public RedissonClient redisson() {
@@ -84,7 +87,8 @@ public final class Bench implements AutoCloseable {
   @CanIgnoreReturnValue
   public double race(String title, int threads, Contender ours, Contender... peers)
       throws InterruptedException {
-    return new Race(this, threads, Lists.asList(ours, peers)).run(title);
+    return new Race(this, threads, Lists.asList(ours, peers), Race.Pace.of(threads, quick))
+        .run(title);
   }
 
   /** A numeric field of {@code INFO}, or 0 if the server lacks it. */

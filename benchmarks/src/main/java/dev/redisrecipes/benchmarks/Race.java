@@ -1,5 +1,7 @@
 package dev.redisrecipes.benchmarks;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,16 +17,31 @@ import java.util.stream.IntStream;
 final class Race {
   private static final int MOST_SAMPLES_A_THREAD = 1 << 13;
 
+  /**
+   * How long a race takes. A contender warms for the least count of windows, and on to the most
+   * while its rate rises.
+   */
+  record Pace(int rounds, Duration window, int leastWarming, int mostWarming) {
+    static Pace of(int threads, boolean quick) {
+      int least = threads > 1 ? 20 : 4;
+      return quick
+          ? new Pace(5, Duration.ofMillis(400), least, least)
+          : new Pace(11, Duration.ofSeconds(1), least, 60);
+    }
+  }
+
   private record Window(double perSecond, double p99Millis, double redisMicros) {}
 
   private final Bench bench;
+  private final Pace pace;
   private final List<Contender> contenders;
   private final List<List<Contender.Operation>> operations;
   private final ExecutorService threads;
   private volatile boolean running;
 
-  Race(Bench bench, int threadCount, List<Contender> contenders) {
+  Race(Bench bench, int threadCount, List<Contender> contenders, Pace pace) {
     this.bench = bench;
+    this.pace = pace;
     this.contenders = contenders;
     this.operations =
         contenders.stream()
@@ -35,47 +52,58 @@ final class Race {
     this.threads = Executors.newFixedThreadPool(threadCount);
   }
 
+  /** Prints each contender's figures, and returns our ratio to the best peer. */
   double run(String title) throws InterruptedException {
+    return report(title, rounds());
+  }
+
+  /** Our median ratio to the first peer. */
+  @CanIgnoreReturnValue
+  double ratio() throws InterruptedException {
+    return ratios(rounds(), 1)[pace.rounds() / 2];
+  }
+
+  private List<List<Window>> rounds() throws InterruptedException {
     List<List<Window>> rounds = new ArrayList<>();
     try {
       for (List<Contender.Operation> each : operations) {
         warm(each);
       }
-      for (int round = 0; round < (bench.isQuick() ? 5 : 11); round++) {
+      for (int round = 0; round < pace.rounds(); round++) {
         List<Window> windows = new ArrayList<>();
         for (List<Contender.Operation> each : operations) {
-          windows.add(measure(each, bench.isQuick() ? 400 : 1000));
+          windows.add(measure(each));
         }
         rounds.add(windows);
       }
     } finally {
       threads.shutdownNow();
     }
-    return report(title, rounds);
+    return rounds;
   }
 
   /** Steady means that four windows in a row have not beaten the best by 3%. */
   private void warm(List<Contender.Operation> each) throws InterruptedException {
     double best = 0;
-    int least = each.size() > 1 ? 20 : 4;
+
     int steady = 0;
     for (int window = 0;
-        window < (bench.isQuick() ? least / 4 + 1 : 60) && (window < least || steady < 4);
+        window < pace.mostWarming() && (window < pace.leastWarming() || steady < 4);
         window++) {
-      double rate = measure(each, 1000).perSecond();
+      double rate = measure(each).perSecond();
       steady = rate > best * 1.03 ? 0 : steady + 1;
       best = Math.max(best, rate);
     }
   }
 
-  private Window measure(List<Contender.Operation> each, long millis) throws InterruptedException {
+  private Window measure(List<Contender.Operation> each) throws InterruptedException {
     LongAdder done = new LongAdder();
     double cpuBefore = bench.redisCpuSeconds();
     long start = System.nanoTime();
     running = true;
     List<Future<long[]>> results =
         each.stream().map(operation -> threads.submit(() -> repeat(operation, done))).toList();
-    Thread.sleep(millis);
+    Thread.sleep(pace.window().toMillis());
     running = false;
     List<long[]> samples =
         results.stream().map(com.google.common.util.concurrent.Futures::getUnchecked).toList();
@@ -108,11 +136,7 @@ final class Race {
     double againstBest = Double.POSITIVE_INFINITY;
     for (int i = 0; i < contenders.size(); i++) {
       int index = i;
-      double[] ratios =
-          rounds.stream()
-              .mapToDouble(round -> round.get(0).perSecond() / round.get(index).perSecond())
-              .sorted()
-              .toArray();
+      double[] ratios = ratios(rounds, index);
       double ratio = ratios[ratios.length / 2];
       List<Window> own = rounds.stream().map(round -> round.get(index)).toList();
       System.out.printf(
@@ -134,6 +158,13 @@ final class Race {
     }
     System.out.printf(Locale.ROOT, "Against the best peer: %.2fx%n", againstBest);
     return againstBest;
+  }
+
+  private static double[] ratios(List<List<Window>> rounds, int peer) {
+    return rounds.stream()
+        .mapToDouble(round -> round.get(0).perSecond() / round.get(peer).perSecond())
+        .sorted()
+        .toArray();
   }
 
   private static double median(List<Window> windows, ToDoubleFunction<Window> figure) {

@@ -1,6 +1,7 @@
 package dev.redisrecipes.benchmarks.storage;
 
 import dev.redisrecipes.Recipes;
+import dev.redisrecipes.benchmarks.MainCalls;
 import dev.redisrecipes.compact.BloomFilter;
 import dev.redisrecipes.compact.Location;
 import dev.redisrecipes.compact.LocationStore;
@@ -13,7 +14,7 @@ import redis.clients.jedis.UnifiedJedis;
 /** The main calls of the compact collections. */
 public final class CompactCalls extends MainCalls {
   @Override
-  List<Pair> prepare(Recipes recipes, UnifiedJedis jedis, int entries) {
+  protected List<Pair> prepare(Recipes recipes, UnifiedJedis jedis, int entries) throws Exception {
     ShardedHash<String> hash = ShardedHash.of(recipes, "h", String.class);
     ShardedSet<Long> set = ShardedSet.of(recipes, "s", Long.class);
     LocationStore homes = LocationStore.of(recipes, "homes");

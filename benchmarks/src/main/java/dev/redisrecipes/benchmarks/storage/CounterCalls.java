@@ -1,6 +1,7 @@
 package dev.redisrecipes.benchmarks.storage;
 
 import dev.redisrecipes.Recipes;
+import dev.redisrecipes.benchmarks.MainCalls;
 import dev.redisrecipes.counters.ActivityBitmap;
 import dev.redisrecipes.counters.Counter;
 import dev.redisrecipes.counters.IdSequence;
@@ -15,7 +16,7 @@ import redis.clients.jedis.UnifiedJedis;
 /** The main calls of the counters. */
 public final class CounterCalls extends MainCalls {
   @Override
-  List<Pair> prepare(Recipes recipes, UnifiedJedis jedis, int entries) {
+  protected List<Pair> prepare(Recipes recipes, UnifiedJedis jedis, int entries) throws Exception {
     Counter counter = Counter.of(recipes, "views");
     IdSequence ids = IdSequence.of(recipes, "orders");
     UniqueCounter visitors = UniqueCounter.of(recipes, "site");

@@ -3,12 +3,12 @@ package dev.redisrecipes.benchmarks.storage;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.redisrecipes.Recipes;
+import dev.redisrecipes.benchmarks.MainCalls;
 import dev.redisrecipes.records.RecentItems;
 import dev.redisrecipes.records.RecordStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import redis.clients.jedis.AbstractTransaction;
 import redis.clients.jedis.UnifiedJedis;
 
@@ -17,7 +17,7 @@ public final class RecordCalls extends MainCalls {
   private record User(String login, String city, long visits) {}
 
   @Override
-  List<Pair> prepare(Recipes recipes, UnifiedJedis jedis, int entries) {
+  protected List<Pair> prepare(Recipes recipes, UnifiedJedis jedis, int entries) throws Exception {
     RecordStore<User> users = RecordStore.of(recipes, "users", User.class);
     RecentItems recent = RecentItems.of(recipes, "viewed");
     User ada = new User("ada", "London", 3);
@@ -38,7 +38,9 @@ public final class RecordCalls extends MainCalls {
             return both.exec().size() == 2;
           }
         };
-    checkState(IntStream.range(0, entries).allMatch(i -> put.run(i) && barePut.run(i)));
+    for (int i = 0; i < entries; i++) {
+      checkState(put.run(i) && barePut.run(i));
+    }
     return List.of(
         new Pair(
             "RecordStore.get",
