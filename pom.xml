@@ -3,21 +3,21 @@
     xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>dev.redisrecipes</groupId>
+  <!-- The BOM is the parent, so that it lists the modules once and hands users nothing else. -->
+  <parent>
+    <groupId>dev.redisrecipes</groupId>
+    <artifactId>recipes-bom</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>recipes-bom</relativePath>
+  </parent>
+
   <artifactId>recipes-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Recipes for Redis</name>
   <description>Higher-level recipes over Redis that stay right when things fail.</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
-    </license>
-  </licenses>
-
   <modules>
+    <module>recipes-bom</module>
     <module>server-embedded</module>
     <module>recipes-core</module>
     <module>recipes-locks</module>
@@ -32,6 +32,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <module.name>dev.redisrecipes.${project.artifactId}</module.name>
     <jedis.version>8.0.2</jedis.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
@@ -41,44 +42,9 @@
     <dependencies>
       <dependency>
         <groupId>dev.redisrecipes</groupId>
-        <artifactId>server-embedded</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.redisrecipes</groupId>
-        <artifactId>recipes-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.redisrecipes</groupId>
         <artifactId>recipes-core</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
-      </dependency>
-      <dependency>
-        <groupId>dev.redisrecipes</groupId>
-        <artifactId>recipes-locks</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.redisrecipes</groupId>
-        <artifactId>recipes-queues</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.redisrecipes</groupId>
-        <artifactId>recipes-search</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.redisrecipes</groupId>
-        <artifactId>recipes-social</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.redisrecipes</groupId>
-        <artifactId>recipes-web</artifactId>
-        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>redis.clients</groupId>
@@ -175,6 +141,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -296,6 +269,46 @@
                     <arg>${errorprone.options} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The jars for users, with their sources and Javadoc. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -13,6 +13,10 @@
   <name>Recipes core</name>
   <description>The connection, and what every recipe is written with.</description>
 
+  <properties>
+    <module.name>dev.redisrecipes.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>redis.clients</groupId>

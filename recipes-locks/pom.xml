@@ -13,6 +13,10 @@
   <name>Recipes: locks</name>
   <description>Fair, fenced locks and the coordination built on them.</description>
 
+  <properties>
+    <module.name>dev.redisrecipes.locks</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.redisrecipes</groupId>

@@ -13,6 +13,10 @@
   <name>Recipes: queues</name>
   <description>A reliable job queue, its workers, and topics.</description>
 
+  <properties>
+    <module.name>dev.redisrecipes.queues</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.redisrecipes</groupId>

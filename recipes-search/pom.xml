@@ -13,6 +13,10 @@
   <name>Recipes: search</name>
   <description>A ranked inverted index and autocomplete on plain Redis.</description>
 
+  <properties>
+    <module.name>dev.redisrecipes.search</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.redisrecipes</groupId>

@@ -13,6 +13,10 @@
   <name>Recipes: social</name>
   <description>Users, timelines, chat, voting, likes and raffles.</description>
 
+  <properties>
+    <module.name>dev.redisrecipes.social</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.redisrecipes</groupId>

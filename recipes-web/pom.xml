@@ -13,6 +13,10 @@
   <name>Recipes: web</name>
   <description>Logins, carts, caches, stock and a marketplace.</description>
 
+  <properties>
+    <module.name>dev.redisrecipes.web</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.redisrecipes</groupId>

@@ -13,6 +13,10 @@
   <name>Embedded Redis server</name>
   <description>A pure-Java server that speaks the Redis protocol, for tests.</description>
 
+  <properties>
+    <module.name>dev.redisrecipes.embedded</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jspecify</groupId>
