@@ -39,6 +39,11 @@
       <artifactId>jspecify</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.redisrecipes</groupId>
       <artifactId>server-embedded</artifactId>
       <scope>test</scope>

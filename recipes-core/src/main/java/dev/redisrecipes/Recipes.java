@@ -11,8 +11,10 @@ import dev.redisrecipes.internal.Settings;
 import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Limits;
+import dev.redisrecipes.spi.Meters;
 import java.net.URI;
 import java.time.Duration;
+import java.util.SortedMap;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,24 @@ public final class Recipes implements AutoCloseable {
     backend.recheck();
   }
 
+  /**
+   * The keys and memory of the namespace, for each kind of key, such as {@code lock} or {@code
+   * queue}. It scans every primary in small steps, so its time grows with the server's keys, and it
+   * is no snapshot.
+   */
+  public SortedMap<String, Usage> usage() {
+    return backend.sweeper().usage();
+  }
+
+  /**
+   * Asks every primary for a sign of life, for a health check.
+   *
+   * @throws UnavailableException unless all answer within this limit
+   */
+  public void ping(Duration limit) {
+    backend.ping(limit);
+  }
+
   /** What a recipe of your own is written with. */
   public Backend backend() {
     return backend;
@@ -77,6 +97,7 @@ public final class Recipes implements AutoCloseable {
     private Duration timeLimit = Duration.ofSeconds(5);
     private boolean readsFromReplicas;
     private boolean allowsEviction;
+    private @Nullable Metrics metrics;
     private @Nullable SSLContext sslContext;
     private @Nullable Supplier<RedisCredentials> credentials;
     private @Nullable Supplier<RedisCredentials> sentinelCredentials;
@@ -121,6 +142,12 @@ public final class Recipes implements AutoCloseable {
      */
     public Builder allowEviction() {
       allowsEviction = true;
+      return this;
+    }
+
+    /** Reports waits, holds, jobs, cache hits, retries and batches. Off by default. */
+    public Builder metrics(Metrics metrics) {
+      this.metrics = requireNonNull(metrics, "metrics");
       return this;
     }
 
@@ -190,7 +217,12 @@ public final class Recipes implements AutoCloseable {
 
     private Settings settings() {
       return new Settings(
-          Key.escapeNamespace(namespace), durability, timeLimit, readsFromReplicas, allowsEviction);
+          Key.escapeNamespace(namespace),
+          durability,
+          timeLimit,
+          readsFromReplicas,
+          allowsEviction,
+          new Meters(metrics, namespace));
     }
   }
 }

@@ -11,11 +11,13 @@ import dev.redisrecipes.spi.Effect;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,7 +36,8 @@ public final class Engine {
   private final String clientId = randomId();
   private final AtomicLong lastSerial = new AtomicLong();
   private final Threads threads = new Threads();
-  private final Retries retries = new Retries(this);
+  private final Retries retries;
+  private final LongConsumer pipelineSizes;
   private final Receipts receipts = new Receipts(this, threads);
   private final Alarm refreshing = new Alarm(threads, this::refreshInBackground);
   private final Topology topology;
@@ -44,6 +47,8 @@ public final class Engine {
 
   public Engine(Settings settings, Function<Engine, Topology> topology) {
     this.settings = settings;
+    this.retries = new Retries(this);
+    this.pipelineSizes = settings.meters().distribution("batch.size", "stage", "pipeline");
     this.topology = topology.apply(this);
     tend();
   }
@@ -96,11 +101,8 @@ public final class Engine {
 
   /** Visits the keys with a prefix on every primary, with a pause after each step. */
   public void scan(String prefix, Duration pause, Consumer<String> visitor) {
-    if (topology.primaries().isEmpty()) {
-      refresh();
-    }
     String pattern = prefix.replaceAll("[\\\\*?\\[\\]]", "\\\\$0") + "*";
-    for (Node node : topology.primaries()) {
+    for (Node node : primaries()) {
       try {
         String cursor = "0";
         do {
@@ -120,6 +122,13 @@ public final class Engine {
     }
   }
 
+  /** The name of an unused key on each primary. */
+  public List<String> probeKeys() {
+    return primaries().stream()
+        .map(node -> SlotTags.key(settings.namespace(), "probe", topology.slotOf(node)))
+        .toList();
+  }
+
   public void close() {
     receipts.deleteSpent();
     closed = true;
@@ -135,6 +144,10 @@ public final class Engine {
 
   Topology topology() {
     return topology;
+  }
+
+  void sendingPipelineOf(int requests) {
+    pipelineSizes.accept(requests);
   }
 
   Retries retries() {
@@ -164,6 +177,13 @@ public final class Engine {
 
   void topologySoon() {
     refreshing.ringBy(lastRefresh + LEAST_REFRESH_INTERVAL);
+  }
+
+  private List<Node> primaries() {
+    if (topology.primaries().isEmpty()) {
+      refresh();
+    }
+    return topology.primaries();
   }
 
   private void refresh() {

@@ -86,6 +86,7 @@ final class Exchange {
       commands.addAll(confirmation.commands());
       patience += Confirmation.SLICE.toNanos();
     }
+    engine.sendingPipelineOf(unanswered.size());
     link.send(commands, patience);
     readReplies(link, confirmation != null);
     if (confirmation != null) {

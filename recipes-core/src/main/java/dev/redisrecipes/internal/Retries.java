@@ -8,6 +8,7 @@ import dev.redisrecipes.spi.Effect;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongConsumer;
 import redis.clients.jedis.exceptions.JedisAskDataException;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisException;
@@ -20,10 +21,12 @@ final class Retries {
   private static final String LATE = "LATE ";
 
   private final Engine engine;
+  private final LongConsumer count;
   private final Set<Request> pausing = ConcurrentHashMap.newKeySet();
 
   Retries(Engine engine) {
     this.engine = engine;
+    this.count = engine.settings().meters().counter("retries");
   }
 
   void couldNotConnect(Request request, Node node, JedisException failure) {
@@ -87,6 +90,7 @@ final class Retries {
   /** The first retry goes at once, and the rest after growing pauses. */
   void later(Request request, Problem problem) {
     request.note(problem);
+    count.accept(1);
     int earlier = request.retries++;
     if (earlier == 0) {
       engine.route(request, false);

@@ -1,6 +1,7 @@
 package dev.redisrecipes.internal;
 
 import dev.redisrecipes.Durability;
+import dev.redisrecipes.spi.Meters;
 import java.time.Duration;
 
 /** What the user chose. The namespace is escaped for use in keys. */
@@ -9,4 +10,5 @@ public record Settings(
     Durability durability,
     Duration timeLimit,
     boolean readsFromReplicas,
-    boolean allowsEviction) {}
+    boolean allowsEviction,
+    Meters meters) {}

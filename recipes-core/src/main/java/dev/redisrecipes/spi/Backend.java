@@ -130,6 +130,10 @@ public final class Backend {
     return engine.settings().timeLimit();
   }
 
+  public Meters meters() {
+    return engine.settings().meters();
+  }
+
   public Timers timers() {
     return timers;
   }
@@ -173,6 +177,19 @@ public final class Backend {
     return (T) shared.computeIfAbsent(identity, ignored -> create.get());
   }
 
+  /** See {@code Recipes.ping}. */
+  public void ping(Duration limit) {
+    runAll(
+        engine.probeKeys().stream()
+            .map(
+                name ->
+                    Call.command(Effect.FRESH_READ, "EXISTS")
+                        .key(new Key(name))
+                        .within(limit)
+                        .toleratingEviction())
+            .toList());
+  }
+
   /** See {@code Recipes.recheck}. */
   public void recheck() {
     wakeups.recheckAndWait();
@@ -205,6 +222,7 @@ public final class Backend {
         LOG.warn("Could not close {}", service.getClass().getSimpleName(), e);
       }
     }
+    meters().close();
     engine.close();
   }
 

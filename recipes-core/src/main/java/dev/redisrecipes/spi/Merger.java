@@ -7,6 +7,7 @@ import dev.redisrecipes.internal.Batcher;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
 
 /**
  * Merges concurrent requests for one structure into one call. A lone request goes at once, by
@@ -30,6 +31,7 @@ public final class Merger<I, O> {
 
   private final Backend backend;
   private final Plan<I, O> plan;
+  private final LongConsumer sizes;
   private final Batcher<Pending<I, O>> batcher;
 
   /**
@@ -39,6 +41,7 @@ public final class Merger<I, O> {
   public Merger(Backend backend, int mostRequests, Plan<I, O> plan) {
     this.backend = backend;
     this.plan = plan;
+    this.sizes = backend.meters().distribution("batch.size", "stage", "merge");
     this.batcher =
         new Batcher<>(
             mostRequests,
@@ -61,6 +64,7 @@ public final class Merger<I, O> {
   private void runBatch(List<Pending<I, O>> batch) {
     List<I> requests = Lists.transform(batch, Pending::request);
     try {
+      sizes.accept(batch.size());
       Duration limit = Duration.ofNanos(batch.get(0).deadline() - System.nanoTime());
       List<O> results = plan.split(requests, backend.run(plan.merge(requests).within(limit)));
       for (int i = 0; i < batch.size(); i++) {

@@ -2,10 +2,12 @@ package dev.redisrecipes.spi;
 
 import dev.redisrecipes.RecipesException;
 import dev.redisrecipes.RefusedException;
+import dev.redisrecipes.Usage;
 import dev.redisrecipes.internal.Engine;
 import dev.redisrecipes.internal.Receipts;
 import java.time.Duration;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
@@ -51,6 +53,13 @@ public final class Sweeper {
         Duration.ZERO,
         (kind, key) ->
             backend.run(Call.command(Effect.REPEATABLE, "UNLINK").key(key).toleratingEviction()));
+  }
+
+  /** See {@code Recipes.usage}. */
+  public SortedMap<String, Usage> usage() {
+    Census census = new Census(backend);
+    scan(Duration.ZERO, census::count);
+    return census.result();
   }
 
   private void schedule() {

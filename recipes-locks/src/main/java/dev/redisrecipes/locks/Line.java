@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,10 +97,24 @@ record Line(
    */
   private Optional<Lease> request(long waitNanos, boolean interruptible) {
     Tickets tickets = Tickets.of(backend);
+    LineMeters meters = tickets.metersOf(kind);
+    long start = meters.now();
+    LongConsumer outcome = meters.failed;
+    try {
+      Optional<Lease> lease = standInLine(tickets, meters, waitNanos, interruptible);
+      outcome = lease.isPresent() ? meters.acquired : meters.gaveUp;
+      return lease;
+    } finally {
+      outcome.accept(meters.now() - start);
+    }
+  }
+
+  private Optional<Lease> standInLine(
+      Tickets tickets, LineMeters meters, long waitNanos, boolean interruptible) {
     long deadline = System.nanoTime() + waitNanos;
     int lapsedGrants = 0;
     while (true) {
-      Ticket ticket = tickets.issue(key, terms, handsOverDirectly());
+      Ticket ticket = tickets.issue(key, terms, handsOverDirectly(), meters);
       boolean granted = false;
       try {
         LineReply reply = enter(tickets, ticket, waitNanos > 0, interruptible);

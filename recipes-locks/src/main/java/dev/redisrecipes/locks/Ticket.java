@@ -56,6 +56,7 @@ final class Ticket {
   }
 
   private final Timers timers;
+  private final LineMeters meters;
   private final long leaseNanos;
   private final List<Runnable> lossCallbacks = new ArrayList<>(0);
   private State state = State.ASKING;
@@ -69,14 +70,22 @@ final class Ticket {
   private long token;
   private long countedFrom = createdAt;
   private long renewAt;
+  private long heldSince;
   private long holdUntil;
 
-  Ticket(String id, Key key, Terms terms, boolean handsOverDirectly, Timers timers) {
+  Ticket(
+      String id,
+      Key key,
+      Terms terms,
+      boolean handsOverDirectly,
+      Timers timers,
+      LineMeters meters) {
     this.handsOverDirectly = handsOverDirectly;
     this.id = id;
     this.key = key;
     this.terms = terms;
     this.timers = timers;
+    this.meters = meters;
     this.leaseNanos = terms.lease().toNanos();
     this.renewAt = createdAt + leaseNanos / 3;
   }
@@ -264,6 +273,9 @@ final class Ticket {
   /** Returns true the first time. */
   synchronized boolean close() {
     loseIfOver();
+    if (state == State.HELD) {
+      endHold();
+    }
     boolean first = state != State.CLOSED;
     state = State.CLOSED;
     successor = null;
@@ -275,13 +287,19 @@ final class Ticket {
     long now = System.nanoTime();
     if (state == State.ASKING && !granted.isDone() && validUntil() - now > leastRemaining) {
       state = State.HELD;
-
+      heldSince = now;
       holdUntil = now + requireNonNullElse(terms.longestHold(), Duration.ZERO).toNanos();
       granted.complete(true);
     }
   }
 
+  private void endHold() {
+    meters.held.accept(meters.now() - heldSince);
+  }
+
   private void lose() {
+    endHold();
+    meters.lost.accept(1);
     state = State.LOST;
     lost = true;
     lossCallbacks.forEach(timers::callBack);

@@ -41,6 +41,7 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
   private static final Duration LEAST_RENEWAL_LIMIT = Duration.ofMillis(500);
 
   private final Backend backend;
+  private final Map<LineKind, LineMeters> meters = new ConcurrentHashMap<>();
   private final Map<String, Ticket> open = new ConcurrentHashMap<>();
   private final Alarm alarm;
   private volatile long nextRecheck = System.nanoTime();
@@ -67,8 +68,16 @@ final class Tickets implements Wakeups.Listener, AutoCloseable {
     }
   }
 
-  Ticket issue(Key key, Terms terms, boolean handsOverDirectly) {
-    Ticket ticket = new Ticket(backend.newId(), key, terms, handsOverDirectly, backend.timers());
+  LineMeters metersOf(LineKind kind) {
+    LineMeters known = meters.get(kind);
+    return known != null
+        ? known
+        : meters.computeIfAbsent(kind, ignored -> new LineMeters(backend.meters(), kind));
+  }
+
+  Ticket issue(Key key, Terms terms, boolean handsOverDirectly, LineMeters lineMeters) {
+    Ticket ticket =
+        new Ticket(backend.newId(), key, terms, handsOverDirectly, backend.timers(), lineMeters);
     open.put(ticket.id, ticket);
     if (closed) {
       open.remove(ticket.id);

@@ -19,6 +19,7 @@ final class Claim {
   final CompletableFuture<Boolean> recorded = new CompletableFuture<>();
 
   private final Session session;
+  private final long claimedAt;
   private final List<Runnable> onLost = new ArrayList<>(0);
   private boolean lost;
   private volatile @Nullable Verdict verdict;
@@ -27,6 +28,7 @@ final class Claim {
   Claim(StoredJob job, Session session) {
     this.job = job;
     this.session = session;
+    this.claimedAt = session.meters.now();
   }
 
   synchronized boolean isHeld() {
@@ -48,6 +50,9 @@ final class Claim {
   synchronized void lose() {
     if (!lost && verdict == null) {
       lost = true;
+      if (!session.hasLease()) {
+        session.meters.lostLease();
+      }
       onLost.forEach(session::callBack);
       if (handler != null) {
         handler.interrupt();
@@ -107,6 +112,7 @@ final class Claim {
   @CanIgnoreReturnValue
   private Verdict decide(Verdict decided) {
     verdict = decided;
+    session.meters.ended(decided.outcome(), claimedAt);
     session.report(this);
     return decided;
   }

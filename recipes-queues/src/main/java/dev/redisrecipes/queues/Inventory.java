@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,14 @@ record Inventory<T>(QueueKeys queue, Codec<T> codec) {
   }
 
   QueueCounts counts() {
-    Reply reply = run(queue.call(COUNTS));
+    return countsOf(run(queue.call(COUNTS)));
+  }
+
+  CompletableFuture<QueueCounts> countsWithin(Duration limit) {
+    return queue.backend().submit(queue.call(COUNTS).within(limit)).thenApply(Inventory::countsOf);
+  }
+
+  private static QueueCounts countsOf(Reply reply) {
     Optional<Duration> age =
         Optional.of(reply.get(4).asLong())
             .filter(micros -> micros >= 0)

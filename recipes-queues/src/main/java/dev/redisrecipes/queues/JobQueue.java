@@ -54,6 +54,7 @@ public final class JobQueue<T> {
     this.additions = Additions.of(keys);
     this.inventory = new Inventory<>(keys, codec);
     this.schedules = new Schedules(keys);
+    QueueGauges.watch(keys, inventory);
   }
 
   /** The queue of this name, with a lease of 15 s, and 14 attempts over one to two hours. */

@@ -36,6 +36,7 @@ final class Session implements Wakeups.Listener {
   private static final long RECHECK_INTERVAL = SECONDS.toNanos(1);
   private static final long PAUSE_AFTER_FAILURE = MILLISECONDS.toNanos(200);
 
+  final JobMeters meters;
   private final QueueKeys queue;
   private final Backend backend;
   private final Policy policy;
@@ -63,6 +64,7 @@ final class Session implements Wakeups.Listener {
   Session(QueueKeys queue, Policy policy, Demand demand) {
     this.queue = queue;
     this.backend = queue.backend();
+    this.meters = new JobMeters(queue);
     this.policy = policy;
     this.demand = demand;
     this.thread = new Thread(null, this::run, "recipes-queue-" + queue.name(), 0, false);
@@ -277,6 +279,7 @@ final class Session implements Wakeups.Listener {
     if (jobs > 0) {
       LOG.warn("Lost the lease on {} jobs of queue {}, which will run again", jobs, queue.name());
     }
+    heldUntil = System.nanoTime();
     loseAll();
     held.clear();
     begin();
