@@ -19,8 +19,7 @@ import java.util.regex.Pattern;
  * One atomic operation, in a {@code .lua} resource beside its recipe.
  *
  * <p>A line {@code -- include: name} stands for another resource of that package, and {@code --
- * include: core/name} for one of this package: {@code core/clock}, {@code core/wake} or {@code
- * core/when-full}. Each is included once.
+ * include: core/name} for one of this package, such as {@code core/clock}. Each is included once.
  */
 public final class Script {
   private static final Pattern INCLUDE = Pattern.compile("-- include: (core/)?([\\w/-]+)\\s*");

@@ -5,6 +5,7 @@ import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.Page;
 import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.spi.Call;
+import dev.redisrecipes.spi.Cursors;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Limits;
 import dev.redisrecipes.spi.Reply;
@@ -57,7 +58,7 @@ record Inventory<T>(QueueKeys queue, Codec<T> codec) {
           case DELAYED, DEAD -> 22;
           case RUNNING -> 7;
         };
-    byte[] after = cursor == null ? new byte[0] : Cursors.decode(cursor, state.code, positionBytes);
+    byte[] after = cursor == null ? new byte[0] : Cursors.decode(state.code, cursor, positionBytes);
     Reply reply =
         run(
             queue
@@ -65,7 +66,10 @@ record Inventory<T>(QueueKeys queue, Codec<T> codec) {
                 .arg(state.code)
                 .arg(after)
                 .arg(Cursors.pageSize(size)));
-    return new Page<>(infos(reply.get(0), state), Cursors.encode(reply.get(1).asBytes()));
+    byte[] last = reply.get(1).asBytes();
+    return new Page<>(
+        infos(reply.get(0), state),
+        last.length == 0 ? Optional.empty() : Optional.of(Cursors.encode(state.code, last)));
   }
 
   QueueCounts counts() {

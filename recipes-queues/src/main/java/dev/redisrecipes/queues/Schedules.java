@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.redisrecipes.Page;
 import dev.redisrecipes.RecipesException;
 import dev.redisrecipes.spi.Call;
+import dev.redisrecipes.spi.Cursors;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Limits;
 import dev.redisrecipes.spi.Reply;
@@ -29,7 +30,7 @@ record Schedules(QueueKeys queue) {
   /** It needs no confirmation: a failover that loses the job brings the tick back with it. */
   private static final Script TICK = Script.load(Schedules.class, "tick", Effect.REPEATABLE);
 
-  private static final String CURSOR_LETTER = "n";
+  private static final String CURSOR_LIST = "schedules";
   private static final int MOST_TICKS = 200;
 
   private record Listing(Instant now, List<ScheduleInfo> schedules) {}
@@ -63,16 +64,13 @@ record Schedules(QueueKeys queue) {
   }
 
   Page<ScheduleInfo> page(int size, @Nullable String cursor) {
-    String after =
-        cursor == null
-            ? ""
-            : new String(Cursors.decode(cursor, CURSOR_LETTER, 2), UTF_8).substring(1);
+    String after = cursor == null ? "" : new String(Cursors.decode(CURSOR_LIST, cursor, 1), UTF_8);
     List<ScheduleInfo> found = list(false, after, Cursors.pageSize(size) + 1).schedules();
     return found.size() <= size
         ? new Page<>(found, Optional.empty())
         : new Page<>(
             found.subList(0, size),
-            Cursors.encode((CURSOR_LETTER + found.get(size - 1).name()).getBytes(UTF_8)));
+            Optional.of(Cursors.encode(CURSOR_LIST, found.get(size - 1).name().getBytes(UTF_8))));
   }
 
   /** Makes the jobs of schedules that are due. Returns false if any failed, which stays due. */

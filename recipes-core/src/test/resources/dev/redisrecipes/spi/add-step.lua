@@ -1,0 +1,2 @@
+-- include: core/outbox
+return add_step(KEYS[1], ARGV)
