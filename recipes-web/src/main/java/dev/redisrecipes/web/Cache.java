@@ -137,7 +137,8 @@ public final class Cache<T> {
       Fetch<T> fetch = new Fetch<>(parts, some);
       for (List<Flight> loads = fetch.nextLoads(); !loads.isEmpty(); loads = fetch.nextLoads()) {
         Set<String> wanted =
-            new LinkedHashSet<>(Lists.transform(loads, load -> names.get(load.key)));
+            new LinkedHashSet<>(
+                Lists.transform(loads, load -> requireNonNull(names.get(load.key))));
         run(
             fetch,
             loads,
@@ -166,7 +167,9 @@ public final class Cache<T> {
   /** What is cached, without loading or waiting. An outage or an undecodable entry throws. */
   public Optional<Hit<T>> peek(String key) {
     Key stored = entries.key(key);
-    return hit(stored, entries.read(List.of(stored), parts.backend().timeLimit()).get(0));
+    Optional<CacheEntry> entry = entries.read(List.of(stored), parts.backend().timeLimit()).get(0);
+    (entry.isPresent() ? parts.counts().hits() : parts.counts().misses()).accept(1);
+    return hit(stored, entry);
   }
 
   /** Stores a value. After a change to the source, {@link #invalidate} is safer against races. */
@@ -307,7 +310,8 @@ public final class Cache<T> {
               new CacheEntries(backend, kind, name, terms),
               codec,
               backend.service(Flights.class, Flights::new),
-              backend.service(Outage.class, Outage::new)));
+              backend.service(Outage.class, Outage::new),
+              Fetch.Counts.of(backend, name)));
     }
   }
 }

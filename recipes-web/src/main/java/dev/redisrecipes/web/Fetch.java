@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,7 +38,25 @@ final class Fetch<T> {
 
   /** What the fetches of one handle work with. */
   record Parts<T>(
-      Backend backend, CacheEntries entries, Codec<T> codec, Flights flights, Outage outage) {}
+      Backend backend,
+      CacheEntries entries,
+      Codec<T> codec,
+      Flights flights,
+      Outage outage,
+      Counts counts) {}
+
+  /** A handle's meters, which count keys. */
+  record Counts(LongConsumer hits, LongConsumer misses, LongConsumer bypasses, LongConsumer loads) {
+    static Counts of(Backend backend, String name) {
+      Function<String, LongConsumer> gets =
+          result -> backend.meters().counter("cache.gets", "cache", name, "result", result);
+      return new Counts(
+          gets.apply("hit"),
+          gets.apply("miss"),
+          gets.apply("bypass"),
+          backend.meters().counter("cache.loads", "cache", name));
+    }
+  }
 
   private final Parts<T> parts;
   private final CacheEntries entries;
@@ -53,11 +72,14 @@ final class Fetch<T> {
     this.entries = parts.entries();
     this.missing = new LinkedHashSet<>(keys);
     attempt(() -> entries.read(keys, entries.terms.patience()))
-        .ifPresent(
+        .ifPresentOrElse(
             stored -> {
               Iterator<Optional<CacheEntry>> each = stored.iterator();
               keys.forEach(key -> each.next().ifPresent(entry -> take(key, entry)));
-            });
+              parts.counts().hits().accept(found.size());
+              parts.counts().misses().accept(missing.size());
+            },
+            () -> parts.counts().bypasses().accept(keys.size()));
   }
 
   Optional<T> valueOf(Key key) {
@@ -77,6 +99,7 @@ final class Fetch<T> {
         missing.forEach(key -> own.add(flightWithoutClaim(key)));
       }
     }
+    parts.counts().loads().accept(own.size());
     return own;
   }
 

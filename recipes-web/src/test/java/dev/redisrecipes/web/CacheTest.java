@@ -20,6 +20,7 @@ import dev.redisrecipes.testing.Background;
 import dev.redisrecipes.testing.ChildJvm;
 import dev.redisrecipes.testing.FaultProxy;
 import dev.redisrecipes.testing.Fixture;
+import dev.redisrecipes.testing.RecordedMetrics;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -109,8 +110,10 @@ class CacheTest extends Fixture {
           model.put(key, value);
         }
         case 2 ->
-            assertThat(cache.putIfAbsent(key, text).map(Cache.Hit::value))
-                .isEqualTo(Optional.ofNullable(model.putIfAbsent(key, Optional.of(text))));
+            assertThat(cache.putIfAbsent(key, text))
+                .isEqualTo(
+                    Optional.ofNullable(model.putIfAbsent(key, Optional.of(text)))
+                        .map(Cache.Hit::new));
         case 5 -> {
           cache.clear();
           model.clear();
@@ -120,8 +123,8 @@ class CacheTest extends Fixture {
           model.remove(key);
         }
       }
-      assertThat(caches.get(random.nextInt(2)).peek(key).map(Cache.Hit::value))
-          .isEqualTo(Optional.ofNullable(model.get(key)));
+      assertThat(caches.get(random.nextInt(2)).peek(key))
+          .isEqualTo(Optional.ofNullable(model.get(key)).map(Cache.Hit::new));
     }
   }
 
@@ -384,6 +387,16 @@ class CacheTest extends Fixture {
     Price price = new Price(Long.MAX_VALUE);
     assertThat(prices.get("k", key -> Optional.of(price))).contains(price);
     assertThat(prices.peek("k")).contains(new Cache.Hit<>(Optional.of(price)));
+  }
+
+  @Test
+  void countsHitsMissesAndLoads() {
+    RecordedMetrics metrics = new RecordedMetrics();
+    Cache<String> cache = patient(client(redis.uri(), builder -> builder.metrics(metrics))).build();
+    IntStream.range(0, 3).forEach(i -> cache.get("k", counting("v")));
+    assertThat(metrics.sum("cache.gets c hit")).isEqualTo(2);
+    assertThat(metrics.sum("cache.gets c miss")).isEqualTo(1);
+    assertThat(metrics.sum("cache.loads c")).isEqualTo(1);
   }
 
   @Test
