@@ -2,6 +2,7 @@ package dev.redisrecipes;
 
 import dev.redisrecipes.internal.Utf8Text;
 import dev.redisrecipes.internal.json.Json;
+import java.lang.reflect.Type;
 import java.util.function.Function;
 
 /**
@@ -16,6 +17,13 @@ public interface Codec<T> {
   /** Chooses the codec wherever a recipe is given a {@code Class}. */
   interface Factory {
     <T> Codec<T> codecFor(Class<T> type);
+
+    /**
+     * For a generic type that was found by reflection, as on an annotated method. JSON by default.
+     */
+    default Codec<?> codecForGeneric(Type type) {
+      return Json.codec(type);
+    }
   }
 
   /** UTF-8. */

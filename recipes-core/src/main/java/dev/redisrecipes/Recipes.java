@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.SortedMap;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.RedisCredentials;
 import redis.clients.jedis.UnifiedJedis;
@@ -99,6 +100,7 @@ public final class Recipes implements AutoCloseable {
     private boolean allowsEviction;
     private @Nullable Metrics metrics;
     private @Nullable SSLContext sslContext;
+    private SSLParameters sslChoices = new SSLParameters();
     private @Nullable Supplier<RedisCredentials> credentials;
     private @Nullable Supplier<RedisCredentials> sentinelCredentials;
 
@@ -157,6 +159,15 @@ public final class Recipes implements AutoCloseable {
       return this;
     }
 
+    /**
+     * As {@link #sslContext(SSLContext)}, with only the protocols and cipher suites of these
+     * parameters.
+     */
+    public Builder sslContext(SSLContext sslContext, SSLParameters choices) {
+      sslChoices = new SSLParameters(choices.getCipherSuites(), choices.getProtocols());
+      return sslContext(sslContext);
+    }
+
     /** Asked for each new connection, in place of the URI's user and password. */
     public Builder credentials(Supplier<RedisCredentials> credentials) {
       this.credentials = requireNonNull(credentials, "credentials");
@@ -189,6 +200,7 @@ public final class Recipes implements AutoCloseable {
               RedisUri.parse(uri, moreSeeds),
               timeLimit,
               sslContext,
+              sslChoices,
               credentials,
               sentinelCredentials);
       Engine engine = new Engine(settings(), dialer::discover);

@@ -29,6 +29,7 @@ public final class Dialer {
   private final RedisUri uri;
   private final Duration patience;
   private final @Nullable SSLContext sslContext;
+  private final SSLParameters sslChoices;
   private final JedisClientConfig servers;
   private final JedisClientConfig sentinels;
 
@@ -36,12 +37,14 @@ public final class Dialer {
       RedisUri uri,
       Duration timeLimit,
       @Nullable SSLContext sslContext,
+      SSLParameters sslChoices,
       @Nullable Supplier<RedisCredentials> credentials,
       @Nullable Supplier<RedisCredentials> sentinelCredentials) {
     checkArgument(sslContext == null || uri.tls, "An SSLContext needs a rediss:// URI");
     this.uri = uri;
     this.patience = Collections.min(List.of(timeLimit.plusMillis(250), LONGEST_CONNECT));
     this.sslContext = sslContext;
+    this.sslChoices = sslChoices;
     this.servers =
         config(
             requireNonNullElse(
@@ -108,7 +111,8 @@ public final class Dialer {
   // The successor of these TLS settings cannot take an SSLContext.
   @SuppressWarnings("deprecation")
   private JedisClientConfig config(Supplier<RedisCredentials> credentials, int database) {
-    SSLParameters verifyHost = new SSLParameters();
+    SSLParameters verifyHost =
+        new SSLParameters(sslChoices.getCipherSuites(), sslChoices.getProtocols());
     verifyHost.setEndpointIdentificationAlgorithm("HTTPS");
     return DefaultJedisClientConfig.builder()
         .credentialsProvider(credentials)

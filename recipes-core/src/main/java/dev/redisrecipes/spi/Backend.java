@@ -10,6 +10,7 @@ import dev.redisrecipes.RecipesException;
 import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.internal.Engine;
 import dev.redisrecipes.internal.Request;
+import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -119,6 +120,11 @@ public final class Backend {
       return (Codec<T>) (type == String.class ? Codec.text() : Codec.bytes());
     }
     return codecs.codecFor(type);
+  }
+
+  /** As {@link #codec}, for a type that was found by reflection and may be generic. */
+  public Codec<?> codecOf(Type type) {
+    return type instanceof Class<?> plain ? codec(plain) : codecs.codecForGeneric(type);
   }
 
   /** An id that no client has used, as {@code client:serial}. A script can wake its client. */

@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A reliable queue of jobs, with priorities, delays, retries and schedules.
@@ -87,6 +88,15 @@ public final class JobQueue<T> {
   @CanIgnoreReturnValue
   public String add(T payload, JobOptions options) {
     return additions.add(newJob(payload, options));
+  }
+
+  /**
+   * Checks and encodes a job now, and returns what adds it and gives its id: for adding it after a
+   * commit, when it would be too late to refuse it.
+   */
+  public Supplier<String> prepare(T payload, JobOptions options) {
+    Additions.NewJob job = newJob(payload, options);
+    return () -> additions.add(job);
   }
 
   /**
