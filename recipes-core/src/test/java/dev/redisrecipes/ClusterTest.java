@@ -15,7 +15,7 @@ import dev.redisrecipes.testing.Servers;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.RedisClusterClient;
+import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.args.ClusterFailoverOption;
 import redis.clients.jedis.params.ClientKillParams;
 
@@ -24,8 +24,8 @@ class ClusterTest {
   @Test
   void slotsMoveUnderLoadAndNothingIsLostOrDoubled() throws Exception {
     try (ClusterDeployment cluster = new ClusterDeployment(false);
-        RedisClusterClient jedis =
-            RedisClusterClient.create(new HostAndPort("127.0.0.1", cluster.uri().getPort()));
+        UnifiedJedis jedis =
+            UsersJedis.cluster(new HostAndPort("127.0.0.1", cluster.uri().getPort()));
         Recipes recipes = Recipes.using(jedis);
         Load load = new Load(recipes, 6)) {
       for (int thread = 0; thread < 6; thread++) {

@@ -28,7 +28,7 @@ import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.DefaultRedisCredentials;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.RedisClient;
+import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.providers.ConnectionProvider;
 import redis.clients.jedis.util.Pool;
 
@@ -123,9 +123,9 @@ class ConnectingTest {
   }
 
   @Test
-  void aUsersClientIsNeitherWaitedForNorClosed() {
-    try (RedisClient jedis = RedisClient.create(server.uri())) {
-      Pool<Connection> pool = jedis.getPool();
+  void aUsersClientIsNeitherWaitedForNorClosed() throws Exception {
+    try (UnifiedJedis jedis = UsersJedis.pooled(server.uri())) {
+      Pool<Connection> pool = UsersJedis.poolOf(jedis);
       List<Connection> all = Stream.generate(pool::getResource).limit(pool.getMaxTotal()).toList();
       try (Recipes recipes = Recipes.using(jedis)) {
         assertThat(Tally.of(recipes).add()).isEqualTo(1);
@@ -136,13 +136,14 @@ class ConnectingTest {
   }
 
   @Test
-  void aCustomProviderGetsItsConnectionsBack() {
-    try (RedisClient owner = RedisClient.create(server.uri())) {
+  void aCustomProviderGetsItsConnectionsBack() throws Exception {
+    try (UnifiedJedis owner = UsersJedis.pooled(server.uri())) {
+      Pool<Connection> pool = UsersJedis.poolOf(owner);
       ConnectionProvider provider =
           new ConnectionProvider() {
             @Override
             public Connection getConnection() {
-              return owner.getPool().getResource();
+              return pool.getResource();
             }
 
             @Override
@@ -153,11 +154,10 @@ class ConnectingTest {
             @Override
             public void close() {}
           };
-      try (Recipes recipes =
-          Recipes.using(RedisClient.builder().connectionProvider(provider).build())) {
+      try (Recipes recipes = Recipes.using(UsersJedis.on(provider))) {
         assertThat(Tally.of(recipes).add()).isEqualTo(1);
       }
-      assertThat(owner.getPool().getNumActive()).isZero();
+      assertThat(pool.getNumActive()).isZero();
       assertThat(owner.ping()).isEqualTo("PONG");
     }
   }

@@ -9,14 +9,10 @@ import dev.redisrecipes.embedded.junit.NeedsRedisProcess;
 import dev.redisrecipes.embedded.junit.RedisProcess;
 import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
+import dev.redisrecipes.testing.Certificate;
 import dev.redisrecipes.testing.Servers;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.Base64;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,18 +129,9 @@ class GuardedServerTest {
 
   @Test
   void tlsVerifiesTheCertificateAndItsName(@TempDir Path directory) throws Exception {
-    KeyStore store = selfSigned(directory);
-    int port = RedisProcess.freePort();
-    servers.start(
-        "tls-port " + port,
-        "tls-auth-clients no",
-        "tls-cert-file " + directory.resolve("cert.pem"),
-        "tls-key-file " + directory.resolve("key.pem"));
-    TrustManagerFactory trust =
-        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    trust.init(store);
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(null, trust.getTrustManagers(), null);
+    Certificate certificate = Certificate.createIn(directory);
+    int port = Servers.ask(servers.start(), certificate::serveOn);
+    SSLContext context = certificate.trust();
 
     try (Recipes recipes =
         Recipes.builder().sslContext(context).connect("rediss://localhost:" + port)) {
@@ -158,48 +145,5 @@ class GuardedServerTest {
         .hasMessageContaining("names another host");
     assertThatThrownBy(() -> Recipes.connect("redis://localhost:" + port))
         .hasMessageContaining("rediss://");
-  }
-
-  private static KeyStore selfSigned(Path directory) throws Exception {
-    Path file = directory.resolve("store.p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    Process process =
-        new ProcessBuilder(
-                keytool,
-                "-genkeypair",
-                "-keyalg",
-                "RSA",
-                "-alias",
-                "server",
-                "-dname",
-                "CN=localhost",
-                "-ext",
-                "san=dns:localhost",
-                "-keystore",
-                file.toString(),
-                "-storepass",
-                "changeit")
-            .start();
-    assertThat(process.waitFor()).isZero();
-    KeyStore store = KeyStore.getInstance(file.toFile(), "changeit".toCharArray());
-    writePem(
-        directory.resolve("cert.pem"), "CERTIFICATE", store.getCertificate("server").getEncoded());
-    writePem(
-        directory.resolve("key.pem"),
-        "PRIVATE KEY",
-        store.getKey("server", "changeit".toCharArray()).getEncoded());
-    return store;
-  }
-
-  private static void writePem(Path file, String label, byte[] der) throws IOException {
-    Files.writeString(
-        file,
-        "-----BEGIN "
-            + label
-            + "-----\n"
-            + Base64.getMimeEncoder().encodeToString(der)
-            + "\n-----END "
-            + label
-            + "-----\n");
   }
 }

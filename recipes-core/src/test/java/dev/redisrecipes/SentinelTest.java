@@ -8,12 +8,11 @@ import dev.redisrecipes.embedded.junit.NeedsRedisProcess;
 import dev.redisrecipes.embedded.junit.RedisProcess;
 import dev.redisrecipes.testing.SentinelDeployment;
 import dev.redisrecipes.testing.Servers;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.RedisSentinelClient;
+import redis.clients.jedis.UnifiedJedis;
 
 @NeedsRedisProcess
 class SentinelTest {
@@ -41,11 +40,9 @@ class SentinelTest {
   @Test
   void aJedisSentinelClientIsFollowedThroughACrash() throws Exception {
     try (SentinelDeployment deployment = new SentinelDeployment(1);
-        RedisSentinelClient jedis =
-            RedisSentinelClient.builder()
-                .masterName("main")
-                .sentinels(Set.of(new HostAndPort("127.0.0.1", deployment.sentinels.get(0).port())))
-                .build();
+        UnifiedJedis jedis =
+            UsersJedis.sentinel(
+                "main", new HostAndPort("127.0.0.1", deployment.sentinels.get(0).port()));
         Recipes recipes = Recipes.using(jedis);
         Load load = new Load(recipes, 4)) {
       deployment.primary.kill();

@@ -16,9 +16,13 @@ public final class Background<T> {
 
   private Background(Callable<T> work) {
     task = new FutureTask<>(work);
-    thread = new Thread(task, "test-task");
-    thread.setDaemon(true);
-    thread.start();
+    if (Variant.VIRTUAL.isChosen()) {
+      thread = VirtualTests.start(task);
+    } else {
+      thread = new Thread(task, "test-task");
+      thread.setDaemon(true);
+      thread.start();
+    }
   }
 
   public static <T> Background<T> start(Callable<T> work) {

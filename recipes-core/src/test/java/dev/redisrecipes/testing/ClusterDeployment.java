@@ -2,6 +2,7 @@ package dev.redisrecipes.testing;
 
 import static dev.redisrecipes.testing.Eventually.eventually;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.embedded.junit.RedisProcess;
 import java.net.URI;
 import java.util.ArrayList;
@@ -79,29 +80,41 @@ public final class ClusterDeployment extends Servers {
     Migration migration =
         new Migration(
             slotOf(key), primaries.get(shardOf(key)), primaries.get((shardOf(key) + 1) % 3));
-    ask(migration.to, jedis -> jedis.clusterSetSlotImporting(migration.slot, id(migration.from)));
-    ask(migration.from, jedis -> jedis.clusterSetSlotMigrating(migration.slot, id(migration.to)));
+    migration.begin();
     return migration;
   }
 
   /** A slot on its way. */
   public record Migration(int slot, RedisProcess from, RedisProcess to) {
+    public void begin() {
+      ask(to, jedis -> jedis.clusterSetSlotImporting(slot, id(from)));
+      ask(from, jedis -> jedis.clusterSetSlotMigrating(slot, id(to)));
+    }
+
     public void moveKeys() {
+      while (moveKeys(100)) {}
+    }
+
+    /** Moves up to this many keys, and tells whether there were any. */
+    @CanIgnoreReturnValue
+    public boolean moveKeys(int most) {
       try (Jedis source = new Jedis(from.uri())) {
-        for (List<String> keys = source.clusterGetKeysInSlot(slot, 100);
-            !keys.isEmpty();
-            keys = source.clusterGetKeysInSlot(slot, 100)) {
-          source.migrate(
-              "127.0.0.1", to.port(), 5000, new MigrateParams(), keys.toArray(String[]::new));
+        String[] keys = source.clusterGetKeysInSlot(slot, most).toArray(String[]::new);
+        if (keys.length > 0) {
+          source.migrate("127.0.0.1", to.port(), 5000, new MigrateParams(), keys);
         }
+        return keys.length > 0;
       }
     }
 
     public void finish() {
       moveKeys();
-      for (RedisProcess node : List.of(to, from)) {
-        ask(node, jedis -> jedis.clusterSetSlotNode(slot, id(to)));
-      }
+      announceTo(to);
+      announceTo(from);
+    }
+
+    public void announceTo(RedisProcess primary) {
+      ask(primary, jedis -> jedis.clusterSetSlotNode(slot, id(to)));
     }
   }
 

@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.embedded.junit.RedisTest;
 import dev.redisrecipes.embedded.junit.TestRedis;
+import java.io.IOException;
 import java.net.URI;
 import java.util.Deque;
 import java.util.Set;
@@ -11,6 +12,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 import redis.clients.jedis.Jedis;
 
 /**
@@ -18,9 +20,11 @@ import redis.clients.jedis.Jedis;
  * test.
  */
 @RedisTest
+@ExtendWith(VirtualTests.class)
 public abstract class Fixture {
   private final Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
 
+  private Access access;
   protected TestRedis redis;
 
   /** A client with the default settings. */
@@ -30,9 +34,10 @@ public abstract class Fixture {
   protected Jedis jedis;
 
   @BeforeEach
-  final void connect(TestRedis given) {
+  final void connect(TestRedis given) throws IOException {
     redis = given;
     jedis = closeLater(new Jedis(redis.uri()));
+    access = new Access(redis, jedis);
     recipes = client();
   }
 
@@ -54,11 +59,12 @@ public abstract class Fixture {
   }
 
   protected final Recipes client(URI uri, UnaryOperator<Recipes.Builder> settings) {
-    return closeLater(settings.apply(Recipes.builder().namespace(redis.namespace())).connect(uri));
+    return closeLater(
+        access.connect(settings.apply(Recipes.builder().namespace(redis.namespace())), uri));
   }
 
   protected final FaultProxy proxy() {
-    return closeLater(new FaultProxy(redis.uri()));
+    return closeLater(access.newProxy());
   }
 
   /** The keys of this test. */
