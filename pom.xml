@@ -26,6 +26,7 @@
     <module>recipes-social</module>
     <module>recipes-web</module>
     <module>examples</module>
+    <module>proof</module>
   </modules>
 
   <properties>
@@ -280,6 +281,46 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs the tests on another Jedis than the code was compiled with, as Spring Boot's users do. -->
+    <profile>
+      <id>other-jedis</id>
+      <activation>
+        <property>
+          <name>test.jedis</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <classpathDependencyExcludes>
+                <exclude>redis.clients:jedis</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>redis.clients</groupId>
+                  <artifactId>jedis</artifactId>
+                  <version>${test.jedis}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>chaos</id>
+      <properties>
+        <test>ChaosTest</test>
+      </properties>
+    </profile>
+    <profile>
+      <id>soak</id>
+      <properties>
+        <test>SoakTest</test>
+      </properties>
+    </profile>
     <!-- The jars for users, with their sources and Javadoc. -->
     <profile>
       <id>release</id>
@@ -290,7 +331,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
+            <version>3.5.0</version>
             <executions>
               <execution>
                 <goals>

@@ -1,0 +1,5 @@
+module shop {
+  requires dev.redisrecipes.core;
+  requires dev.redisrecipes.embedded;
+  requires dev.redisrecipes.locks;
+}

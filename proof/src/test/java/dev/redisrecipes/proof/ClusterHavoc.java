@@ -1,0 +1,98 @@
+package dev.redisrecipes.proof;
+
+import static dev.redisrecipes.testing.Servers.ask;
+import static java.time.Duration.ofMillis;
+
+import dev.redisrecipes.embedded.Fault;
+import dev.redisrecipes.embedded.junit.RedisProcess;
+import dev.redisrecipes.testing.ClusterDeployment;
+import dev.redisrecipes.testing.ClusterDeployment.Migration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.util.JedisClusterCRC16;
+
+/** A cluster of three primaries and their replicas, whose slots also move. */
+final class ClusterHavoc extends Havoc {
+  private static final int SLOTS_A_MOVE = 24;
+
+  private final ClusterDeployment deployment;
+
+  ClusterHavoc(long seed, ClusterDeployment deployment) {
+    super(seed, deployment, deployment.primaries, deployment.replicas);
+    this.deployment = deployment;
+  }
+
+  @Override
+  String uri() {
+    return deployment.uri().toString();
+  }
+
+  @Override
+  List<Fault> faults() {
+    return Stream.concat(
+            super.faults().stream(), Stream.of(new Fault("move slots", this::moveSlots)))
+        .toList();
+  }
+
+  @Override
+  void orderFailover(Shard shard) {
+    ask(shard.replica(), Jedis::clusterFailover);
+  }
+
+  @Override
+  void demote(Shard former) {}
+
+  @Override
+  boolean agreesOn(Shard shard) {
+    String primary = ask(shard.primary(), Jedis::clusterMyId);
+    return Stream.concat(deployment.primaries.stream(), deployment.replicas.stream())
+        .allMatch(
+            node ->
+                ask(
+                    node,
+                    jedis -> {
+                      String nodes = jedis.clusterNodes();
+                      return jedis.clusterInfo().contains("cluster_state:ok")
+                          && nodes.contains("slave " + primary)
+                          && !nodes.contains("fail");
+                    }));
+  }
+
+  /**
+   * Moves slots of every kind of key from each primary to the next, one key of each ahead of the
+   * rest.
+   */
+  private void moveSlots() {
+    List<Shard> shards = shards();
+    for (int i = 0; i < shards.size(); i++) {
+      RedisProcess from = shards.get(i).primary();
+      RedisProcess to = shards.get((i + 1) % shards.size()).primary();
+      List<Migration> moves =
+          slotsInUse(from).stream().map(slot -> new Migration(slot, from, to)).toList();
+      moves.forEach(Migration::begin);
+      last(ofMillis(200));
+      moves.forEach(move -> move.moveKeys(1));
+      last(ofMillis(200));
+      moves.forEach(Migration::finish);
+      shards.forEach(shard -> moves.forEach(move -> move.announceTo(shard.primary())));
+    }
+  }
+
+  private List<Integer> slotsInUse(RedisProcess node) {
+    List<String> keys = new ArrayList<>(ask(node, jedis -> jedis.keys("*")));
+    Collections.sort(keys);
+    Collections.shuffle(keys, random);
+    Set<String> kinds = new HashSet<>();
+    return keys.stream()
+        .filter(key -> kinds.add(key.substring(0, key.indexOf('{'))))
+        .map(JedisClusterCRC16::getSlot)
+        .distinct()
+        .limit(SLOTS_A_MOVE)
+        .toList();
+  }
+}

@@ -1,0 +1,54 @@
+package dev.redisrecipes.proof.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.redisrecipes.Page;
+import dev.redisrecipes.Recipes;
+import dev.redisrecipes.search.Autocomplete;
+import dev.redisrecipes.search.Document;
+import dev.redisrecipes.search.Query;
+import dev.redisrecipes.search.Results;
+import dev.redisrecipes.search.SearchIndex;
+import java.util.List;
+
+/** A search index that merges its segments as it grows, and an autocomplete. */
+final class Texts implements Workload {
+  private final Ledger documents = new Ledger("documents");
+  private final Ledger words = new Ledger("completions");
+
+  @Override
+  public Step join(Recipes client) {
+    SearchIndex index = SearchIndex.of(client, "notes");
+    Autocomplete completions = Autocomplete.of(client, "words");
+    return random -> {
+      String id =
+          documents.write(each -> index.put(Document.of(each).text("body", "note w" + each)));
+      assertThat(index.search("w" + id).ids()).containsExactly(id);
+      words.write(completions::add);
+    };
+  }
+
+  @Override
+  public void check(Recipes client) {
+    SearchIndex index = SearchIndex.of(client, "notes");
+    Query notes = Query.parse("note").limit(1000);
+    List<String> found =
+        Workload.everyPage(
+            page(index.search(notes)), next -> page(index.search(notes.after(next))));
+    documents.assertStoredOnce(found);
+    assertThat(index.size()).isEqualTo(found.size());
+
+    Autocomplete completions = Autocomplete.of(client, "words");
+    words.assertNoneInvented(completions.suggest("", 100));
+  }
+
+  @Override
+  public void tidy(Recipes client) {
+    SearchIndex.of(client, "notes").drop();
+    Autocomplete.of(client, "words").clear();
+  }
+
+  private static Page<String> page(Results results) {
+    return new Page<>(results.ids(), results.next());
+  }
+}
