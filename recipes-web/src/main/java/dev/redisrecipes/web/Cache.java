@@ -114,12 +114,7 @@ public final class Cache<T> {
   public Optional<T> get(String key, Function<String, Optional<T>> loader) {
     requireNonNull(loader, "The loader is null");
     Key stored = entries.key(key);
-    Fetch<T> fetch = new Fetch<>(parts, List.of(stored));
-    List<Flight> loads = fetch.nextLoads();
-    if (!loads.isEmpty()) {
-      run(fetch, loads, () -> only -> loader.apply(key));
-    }
-    return fetch.valueOf(stored);
+    return getOne(Fetch.reading(parts, List.of(stored)), stored, () -> loader.apply(key));
   }
 
   /**
@@ -134,7 +129,7 @@ public final class Cache<T> {
     keys.forEach(key -> names.put(entries.key(key), key));
     Map<String, T> values = new LinkedHashMap<>();
     for (List<Key> some : Iterables.partition(names.keySet(), KEYS_PER_LOAD)) {
-      Fetch<T> fetch = new Fetch<>(parts, some);
+      Fetch<T> fetch = Fetch.reading(parts, some);
       for (List<Flight> loads = fetch.nextLoads(); !loads.isEmpty(); loads = fetch.nextLoads()) {
         Set<String> wanted =
             new LinkedHashSet<>(
@@ -159,7 +154,7 @@ public final class Cache<T> {
    */
   public Lookup<T> lookUp(String key) {
     Key stored = entries.key(key);
-    Fetch<T> fetch = new Fetch<>(parts, List.of(stored));
+    Fetch<T> fetch = Fetch.reading(parts, List.of(stored));
     List<Flight> loads = fetch.nextLoads();
     return loads.isEmpty() ? new Hit<>(fetch.valueOf(stored)) : new Load<>(fetch, loads);
   }
@@ -221,6 +216,23 @@ public final class Cache<T> {
   public void clear() {
     parts.flights().forgetAllWithoutClaim();
     entries.clear();
+  }
+
+  Optional<T> getWithoutRedis(String key, Function<String, Optional<T>> loader) {
+    Key stored = entries.key(key);
+    return getOne(Fetch.withoutRedis(parts, stored), stored, () -> loader.apply(key));
+  }
+
+  Duration patience() {
+    return entries.terms.patience();
+  }
+
+  private static <T> Optional<T> getOne(Fetch<T> fetch, Key key, Supplier<Optional<T>> loader) {
+    List<Flight> loads = fetch.nextLoads();
+    if (!loads.isEmpty()) {
+      run(fetch, loads, () -> only -> loader.get());
+    }
+    return fetch.valueOf(key);
   }
 
   private static <T> void run(

@@ -60,17 +60,36 @@ final class Fetch<T> {
 
   private final Parts<T> parts;
   private final CacheEntries entries;
+
   private final Set<Key> missing;
   private final Map<Key, Optional<T>> found = new HashMap<>();
   private final Map<Key, CacheEntry> undecodable = new HashMap<>();
   private final Map<Key, CompletableFuture<Optional<CacheEntry>>> awaited = new HashMap<>();
   private final long began = System.nanoTime();
 
-  /** Reads the keys. */
-  Fetch(Parts<T> parts, Collection<Key> keys) {
+  /** False once Redis has failed this fetch, which then waits for it no more. */
+  private boolean usesRedis;
+
+  private Fetch(Parts<T> parts, Collection<Key> keys, boolean usesRedis) {
     this.parts = parts;
     this.entries = parts.entries();
+    this.usesRedis = usesRedis;
     this.missing = new LinkedHashSet<>(keys);
+  }
+
+  static <T> Fetch<T> reading(Parts<T> parts, Collection<Key> keys) {
+    Fetch<T> fetch = new Fetch<>(parts, keys, true);
+    fetch.read(keys);
+    return fetch;
+  }
+
+  /** For a caller that has just found Redis to be down. */
+  static <T> Fetch<T> withoutRedis(Parts<T> parts, Key key) {
+    parts.counts().bypasses().accept(1);
+    return new Fetch<>(parts, List.of(key), false);
+  }
+
+  private void read(Collection<Key> keys) {
     attempt(() -> entries.read(keys, entries.terms.patience()))
         .ifPresentOrElse(
             stored -> {
@@ -226,6 +245,8 @@ final class Fetch<T> {
   }
 
   private <R> Optional<R> attempt(Supplier<R> calls) {
-    return parts.outage().attempt(entries.root, calls);
+    Optional<R> result = usesRedis ? parts.outage().attempt(entries.root, calls) : Optional.empty();
+    usesRedis = result.isPresent();
+    return result;
   }
 }

@@ -1,5 +1,5 @@
 -- A cache entry is one string: its kind, the generation that it belongs to, and the rest.
--- The kinds are V (a value), A (absence), L (a claim, while a load runs) and X (just invalidated).
+-- The kinds are V (a value), A (absence) and L (a claim, while a load runs).
 -- include: core/clock
 -- include: core/wake
 local key = KEYS[1]

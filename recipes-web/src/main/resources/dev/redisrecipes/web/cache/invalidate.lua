@@ -3,6 +3,7 @@
 -- include: cache/entry
 local claim = read_claim()
 run_even_when_full()
-redis.call('SET', key, 'X', 'PX', 1)
+redis.call('SET', key, '')
+redis.call('UNLINK', key)
 wake_waiters(claim)
 return 0
