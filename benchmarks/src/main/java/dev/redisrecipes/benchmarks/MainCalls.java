@@ -58,6 +58,10 @@ public abstract class MainCalls implements Scenario {
     }
   }
 
+  protected static String[] words(List<?> items) {
+    return items.stream().map(Object::toString).toArray(String[]::new);
+  }
+
   /** The ten entries that a bulk form takes in place of this one. */
   protected static <T> List<T> ten(int entry, IntFunction<T> each) {
     return IntStream.range(entry / 10 * 10, entry / 10 * 10 + 10).mapToObj(each).toList();
