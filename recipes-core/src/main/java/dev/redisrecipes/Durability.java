@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What must have a vital write, such as a grant or a job, before the call returns. */
 public final class Durability {
-  private static final int IF_ANY = -1;
+  private static final int EVERY = -1;
 
   private final int replicas;
   private final boolean fsync;
@@ -18,10 +18,11 @@ public final class Durability {
   }
 
   /**
-   * The default: one replica where the primary has any, and where the server allows {@code WAIT}.
+   * The default: every replica that keeps up, since a failover may promote any of them, and at
+   * least one where the primary has any. It needs the server to allow {@code WAIT}.
    */
   public static Durability automatic() {
-    return new Durability(IF_ANY, false);
+    return new Durability(EVERY, false);
   }
 
   /** Only the primary's memory. A failover may then lose jobs, or give a lock two holders. */
@@ -42,9 +43,9 @@ public final class Durability {
     return new Durability(replicas, true);
   }
 
-  /** How many replicas must have a write while this many are online. */
-  public int replicasNeeded(int online) {
-    return replicas == IF_ANY ? Math.min(1, online) : replicas;
+  /** How many replicas must have a write while this many keep up. */
+  public int replicasNeeded(int keepingUp) {
+    return replicas == EVERY ? keepingUp : replicas;
   }
 
   public boolean needsFsync() {
@@ -65,7 +66,7 @@ public final class Durability {
   public String toString() {
     String level = replicas == 0 ? "none()" : "replicas(" + replicas + ")";
     return "Durability."
-        + (replicas == IF_ANY ? "automatic()" : level)
+        + (replicas == EVERY ? "automatic()" : level)
         + (fsync ? ".withFsync()" : "");
   }
 }

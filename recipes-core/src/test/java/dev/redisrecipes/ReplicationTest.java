@@ -54,6 +54,17 @@ class ReplicationTest {
   }
 
   @Test
+  void everyReplicaIsAwaitedUntilItIsSeenToLag() {
+    RedisProcess second = servers.startReplicaOf(primary);
+    try (Recipes recipes = Recipes.builder().timeLimit(ofSeconds(30)).connect(primary.uri())) {
+      Servers.pause(second);
+      assertThat(Tally.of(recipes).add()).isEqualTo(1);
+      assertThat(Servers.<String>ask(primary, jedis -> jedis.info("replication")))
+          .containsPattern("port=" + second.port() + ",.*lag=([2-9]|\\d\\d)");
+    }
+  }
+
+  @Test
   void durabilityCanAskForNoneOrForMore() {
     Recipes.Builder builder = Recipes.builder().timeLimit(ofMillis(500));
     try (Recipes none = builder.durability(Durability.none()).connect(primary.uri());

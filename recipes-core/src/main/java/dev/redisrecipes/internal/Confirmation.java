@@ -26,7 +26,7 @@ final class Confirmation {
     this.inspector = inspector;
     this.durability = durability;
     this.standing = standing;
-    this.needed = durability.replicasNeeded(standing.replicas());
+    this.needed = durability.replicasNeeded(standing.keepingUp());
     // A spare replica goes on confirming after another has been promoted, so see that none has
     // left.
     this.countsReplicas = standing.replicas() > needed && !inspector.hidesInfo();
@@ -57,7 +57,7 @@ final class Confirmation {
         || oneLeft
         || now.doubted()
         || !now.primary()
-        || durability.replicasNeeded(now.replicas()) != needed) {
+        || durability.replicasNeeded(now.keepingUp()) != needed) {
       return Verdict.VOID;
     }
     List<Answer> counts = waited.items();

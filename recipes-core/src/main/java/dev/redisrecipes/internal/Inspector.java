@@ -33,6 +33,9 @@ final class Inspector {
   private static final Pattern ONLINE_REPLICA =
       Pattern.compile("ip=([^,]*),port=(\\d+),state=online.*");
 
+  /** A replica acknowledges each second, so one that has been silent for two is stuck. */
+  private static final Pattern KEEPING_UP = Pattern.compile(".*,state=online,.*,lag=[01](,.*)?");
+
   final ServerClock clock = new ServerClock();
   private final Node node;
   private final Endpoint endpoint;
@@ -86,6 +89,10 @@ final class Inspector {
         .filter(Matcher::matches)
         .map(replica -> new HostAndPort(replica.group(1), Integer.parseInt(replica.group(2))))
         .toList();
+  }
+
+  private static int keepingUp(Map<String, String> info) {
+    return (int) info.values().stream().filter(KEEPING_UP.asMatchPredicate()).count();
   }
 
   private void inspectInBackground() {
@@ -188,6 +195,7 @@ final class Inspector {
     return new Standing(
         primary,
         replicas,
+        Math.max(Math.min(1, replicas), keepingUp(replication)),
         doubted,
         canConfirm,
         eviction(answers.get(1).info()),
