@@ -11,7 +11,7 @@ import java.util.function.ToLongFunction;
 /**
  * Turns concurrent items into batches, two at a time: one is answered while the next is gathered.
  *
- * <p>A caller that finds nothing under way does its own item on its own thread, and pays for no
+ * <p>A caller that finds nothing under way does its own items on its own thread, and pays for no
  * hand-over. Batches run only on our threads, so a caller that is interrupted, which closes a
  * virtual thread's socket, harms nobody else's item.
  */
@@ -33,12 +33,12 @@ public final class Batcher<T> {
     this.threads = threads;
   }
 
-  public boolean runHereIfIdle(T item) {
+  public boolean runHereIfIdle(List<T> items) {
     if (!waiting.isEmpty() || !takeLane()) {
       return false;
     }
     try {
-      work.accept(List.of(item));
+      work.accept(items);
     } finally {
       busyLanes.decrementAndGet();
       startDrainer();
@@ -46,8 +46,8 @@ public final class Batcher<T> {
     return true;
   }
 
-  public void submit(T item) {
-    waiting.add(item);
+  public void submit(List<T> items) {
+    waiting.addAll(items);
     startDrainer();
   }
 

@@ -10,7 +10,9 @@ import dev.redisrecipes.spi.Alarm;
 import dev.redisrecipes.spi.Effect;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,6 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import redis.clients.jedis.exceptions.JedisDataException;
@@ -88,10 +91,24 @@ public final class Engine {
   }
 
   public void send(Request request, boolean onThisThread) {
-    if (request.effect() == Effect.ONCE) {
-      receipts.issueTo(request);
-    }
+    receipts.issueTo(request);
     route(request, onThisThread);
+  }
+
+  /** Hands each server its share at once, so that it goes in one pipeline. */
+  public void sendAll(List<Request> requests, boolean onThisThread) {
+    record Way(Node node, boolean vital) {}
+    Map<Way, List<Request>> shares = new HashMap<>();
+    for (Request request : requests) {
+      receipts.issueTo(request);
+      Node node = nodeFor(request);
+      if (node != null) {
+        shares
+            .computeIfAbsent(new Way(node, request.effect().isVital()), way -> new ArrayList<>())
+            .add(request);
+      }
+    }
+    shares.forEach((way, share) -> way.node().submit(share, onThisThread && shares.size() == 1));
   }
 
   public boolean needsConfirmation(int slot) {
@@ -155,28 +172,36 @@ public final class Engine {
   }
 
   void route(Request request, boolean onThisThread) {
-    if (closed) {
-      request.fail(new IllegalStateException(CLOSED + "."));
-    }
-    if (request.isOver()) {
-      return;
-    }
-    Node node =
-        request.askedNode != null ? request.askedNode : topology.primary(request.operation.slot());
-    if (node == null) {
-      topologySoon();
-      retries.later(request, noPrimary);
-    } else if (settings.readsFromReplicas()
-        && request.effect() == Effect.READ
-        && request.askedNode == null) {
-      topology.readerFor(node).submit(request, onThisThread);
-    } else {
-      node.submit(request, onThisThread);
+    Node node = nodeFor(request);
+    if (node != null) {
+      node.submit(List.of(request), onThisThread);
     }
   }
 
   void topologySoon() {
     refreshing.ringBy(lastRefresh + LEAST_REFRESH_INTERVAL);
+  }
+
+  /** Null once it has ended or rescheduled the request. */
+  private @Nullable Node nodeFor(Request request) {
+    if (closed) {
+      request.fail(new IllegalStateException(CLOSED + "."));
+    }
+    if (request.isOver()) {
+      return null;
+    }
+    if (request.askedNode != null) {
+      return request.askedNode;
+    }
+    Node primary = topology.primary(request.operation.slot());
+    if (primary == null) {
+      topologySoon();
+      retries.later(request, noPrimary);
+      return null;
+    }
+    return settings.readsFromReplicas() && request.effect() == Effect.READ
+        ? topology.readerFor(primary)
+        : primary;
   }
 
   private List<Node> primaries() {

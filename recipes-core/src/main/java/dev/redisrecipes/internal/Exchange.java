@@ -110,7 +110,7 @@ final class Exchange {
       node.inspector.inspectSoon();
       retries.later(request, new Problem(node + " takes no vital write: " + hold, null));
     } else if (vital && !mayConfirm && standing.confirms(durability)) {
-      node.submit(request, false);
+      node.submit(List.of(request), false);
     } else {
       return true;
     }

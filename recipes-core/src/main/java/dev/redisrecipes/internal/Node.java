@@ -3,6 +3,8 @@ package dev.redisrecipes.internal;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.redisrecipes.Durability;
+import dev.redisrecipes.spi.Effect;
+import java.util.List;
 
 /**
  * One server. Writes that await confirmation have lanes of their own, since {@code WAIT} blocks
@@ -39,21 +41,37 @@ final class Node {
             engine.threads());
   }
 
-  void submit(Request request, boolean onThisThread) {
+  /** The requests are all vital, or none is. */
+  void submit(List<Request> requests, boolean onThisThread) {
     Standing standing = inspector.lastStanding();
     Batcher<Request> lanes =
-        request.effect().isVital() && standing != null && standing.confirms(durability)
+        requests.get(0).effect().isVital() && standing != null && standing.confirms(durability)
             ? confirming
             : plain;
     boolean quick =
         onThisThread
             && standing != null
             && endpoint.hasIdle()
-            && request.size <= MOST_BYTES_ON_CALLERS_THREAD
-            && !Thread.currentThread().isInterrupted();
-    if (!quick || !lanes.runHereIfIdle(request)) {
-      lanes.submit(request);
+            && size(requests) <= MOST_BYTES_ON_CALLERS_THREAD
+            && !Thread.currentThread().isInterrupted()
+            && survivesInterrupt(requests);
+    if (!quick || !lanes.runHereIfIdle(requests)) {
+      lanes.submit(requests);
     }
+  }
+
+  /** An interrupt closes a virtual thread's socket, and a write that is sent once would be lost. */
+  private static boolean survivesInterrupt(List<Request> requests) {
+    return !Threads.isVirtual()
+        || requests.stream().noneMatch(request -> request.effect() == Effect.WRITE);
+  }
+
+  private static long size(List<Request> requests) {
+    long size = 0;
+    for (Request request : requests) {
+      size += request.size;
+    }
+    return size;
   }
 
   boolean needsConfirmation() {

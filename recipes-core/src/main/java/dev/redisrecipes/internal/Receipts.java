@@ -35,6 +35,9 @@ public final class Receipts {
   }
 
   void issueTo(Request request) {
+    if (request.effect() != Effect.ONCE) {
+      return;
+    }
     int slot = request.operation.slot();
     Receipt receipt = new Receipt(key(slot), engine.newId(), takeSpent(slot, MOST_WITH_A_CALL));
     request.receipt = receipt;

@@ -104,4 +104,9 @@ public final class Threads {
       return thread;
     };
   }
+
+  /** Whether this thread is virtual. It goes by name, since Java 17 has no way to ask. */
+  static boolean isVirtual() {
+    return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
+  }
 }

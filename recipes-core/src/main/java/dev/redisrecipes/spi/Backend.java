@@ -3,6 +3,7 @@ package dev.redisrecipes.spi;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.Codec;
 import dev.redisrecipes.OutcomeUnknownException;
@@ -31,7 +32,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Backend {
   private static final Logger LOG = LoggerFactory.getLogger(Backend.class);
-  private static final int CALLS_IN_FLIGHT = 512;
+  private static final int CALLS_AT_ONCE = 256;
 
   private final Engine engine;
   private final Codec.Factory codecs;
@@ -87,15 +88,15 @@ public final class Backend {
     List<Request> requests = new ArrayList<>(calls.size());
     List<Reply> replies = new ArrayList<>(calls.size());
     try {
-      for (Call call : calls) {
-        requests.add(send(call, calls.size() == 1));
-        if (requests.size() >= CALLS_IN_FLIGHT) {
-          replies.add(finish(requests.get(replies.size())));
-        }
+      for (List<Call> some : Lists.partition(calls, CALLS_AT_ONCE)) {
+        List<Request> next =
+            new ArrayList<>(Lists.transform(some, call -> call.toRequest(timeLimit())));
+        requests.addAll(next);
+        engine.sendAll(next, calls.size() <= CALLS_AT_ONCE);
+        // One lot is answered while the next is on its way.
+        finish(requests.subList(replies.size(), requests.size() - next.size()), replies);
       }
-      while (replies.size() < requests.size()) {
-        replies.add(finish(requests.get(replies.size())));
-      }
+      finish(requests.subList(replies.size(), requests.size()), replies);
       return replies;
     } catch (RecipesException e) {
       requests.forEach(Request::awaitEnd);
@@ -236,6 +237,12 @@ public final class Backend {
     Request request = call.toRequest(timeLimit());
     engine.send(request, onThisThread);
     return request;
+  }
+
+  private static void finish(List<Request> requests, List<Reply> replies) {
+    // The last first, so that this thread is woken once and not for each.
+    Lists.reverse(requests).forEach(Request::awaitEnd);
+    requests.forEach(request -> replies.add(finish(request)));
   }
 
   private static Reply finish(Request request) {

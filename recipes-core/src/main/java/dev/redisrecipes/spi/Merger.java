@@ -55,8 +55,8 @@ public final class Merger<I, O> {
     Pending<I, O> pending =
         new Pending<>(
             request, System.nanoTime() + backend.timeLimit().toNanos(), new CompletableFuture<>());
-    if (!batcher.runHereIfIdle(pending)) {
-      batcher.submit(pending);
+    if (!batcher.runHereIfIdle(List.of(pending))) {
+      batcher.submit(List.of(pending));
     }
     return Futures.join(pending.result());
   }
@@ -75,7 +75,7 @@ public final class Merger<I, O> {
       for (Pending<I, O> pending : batch) {
         // The call had only the oldest request's time, and a younger one may have more.
         if (timedOut && pending.deadline() - System.nanoTime() > 0) {
-          batcher.submit(pending);
+          batcher.submit(List.of(pending));
         } else {
           pending.result().completeExceptionally(e);
         }
