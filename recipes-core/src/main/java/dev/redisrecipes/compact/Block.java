@@ -57,4 +57,20 @@ final class Block {
       }
     }
   }
+
+  /** See {@link PackedArray#forEachWord}. A block of bits is a whole number of words. */
+  void forEachWord(long start, PackedArray.Visitor visitor) {
+    if (!dense) {
+      forEach(
+          start,
+          (index, one) ->
+              visitor.visit(index / Integer.SIZE, Integer.MIN_VALUE >>> (index % Integer.SIZE)));
+      return;
+    }
+    for (int at = 0; at < bytes.limit(); at += Integer.BYTES) {
+      if (bytes.getInt(at) != 0) {
+        visitor.visit(start / Integer.SIZE + at / Integer.BYTES, bytes.getInt(at));
+      }
+    }
+  }
 }

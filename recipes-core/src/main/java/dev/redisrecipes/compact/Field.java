@@ -46,6 +46,11 @@ final class Field {
     this.place = startOf(Math.floorMod(hash.getInt(), partitions)) | position;
   }
 
+  /** Whether what a shard holds stands for another name. */
+  static boolean isDigest(byte[] stored) {
+    return stored.length > 0 && stored[0] == DIGEST[0];
+  }
+
   static long startOf(int partition) {
     return (long) partition << POSITION_BITS;
   }

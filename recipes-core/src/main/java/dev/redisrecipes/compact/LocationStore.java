@@ -36,6 +36,18 @@ import java.util.stream.IntStream;
 public final class LocationStore {
   private record Shared(PackedArray cells, LocationCodes codes) {}
 
+  private static final class Tally implements PackedArray.Visitor {
+    long[] byCode = {};
+
+    @Override
+    public void visit(long id, int code) {
+      if (code >= byCode.length) {
+        byCode = Arrays.copyOf(byCode, 2 * code);
+      }
+      byCode[code]++;
+    }
+  }
+
   private final Shared shared;
 
   private LocationStore(Backend backend, String name) {
@@ -115,10 +127,9 @@ public final class LocationStore {
 
   /** Counts everyone. It fetches the store in chunks, and counts here. */
   public LocationCounts count() {
-    long[] byCode = new long[LocationCodes.MOST + 1];
-    for (int partition = 0; partition < PackedArray.PARTITIONS; partition++) {
-      shared.cells().forEach(partition, (id, code) -> byCode[code]++);
-    }
+    Tally tally = new Tally();
+    shared.cells().forEach(tally);
+    long[] byCode = tally.byCode;
     Map<Location, Long> counts = new HashMap<>();
     shared
         .codes()

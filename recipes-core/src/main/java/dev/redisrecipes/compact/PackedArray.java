@@ -3,6 +3,7 @@ package dev.redisrecipes.compact;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.spi.Backend;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
@@ -36,8 +38,11 @@ import java.util.stream.IntStream;
  * the 16 partitions is one slot, and a write to one is a script that is sent once.
  */
 public final class PackedArray {
+  private static final int PARTITIONS = 16;
+
   /** The same index is in the same partition in every array of one width. */
-  public static final int PARTITIONS = 16;
+  public static final List<Integer> EVERY_PARTITION =
+      IntStream.range(0, PARTITIONS).boxed().toList();
 
   private static final Script READ = Script.load(PackedArray.class, "block-read", Effect.READ);
   private static final Script WRITE = Script.load(PackedArray.class, "block-write", Effect.WRITE);
@@ -45,6 +50,7 @@ public final class PackedArray {
   private static final String SIZE = "#size";
   private static final int MOST_BLOCKS_A_CALL = 64;
   private static final int MOST_CELLS_A_CALL = 1000;
+  private static final int MOST_STRINGS_AT_ONCE = 256;
 
   /** Takes a cell that is not 0. */
   public interface Visitor {
@@ -153,31 +159,44 @@ public final class PackedArray {
         .sum();
   }
 
+  /** Visits the cells that are not 0, block by block. One that stays is visited exactly once. */
+  public void forEach(Visitor visitor) {
+    forEachBlock(EVERY_PARTITION, (start, block) -> block.forEach(start, visitor));
+  }
+
   /**
-   * Visits a partition's cells that are not 0, block by block. One that stays is visited exactly
-   * once.
+   * As {@link #forEach}, for some partitions of an array of bits, and 32 cells at a time. An index
+   * is then a cell's divided by 32, and the first cell is the value's highest bit. It may come
+   * again with other bits.
    */
-  public void forEach(int partition, Visitor visitor) {
+  public void forEachWord(List<Integer> partitions, Visitor visitor) {
+    forEachBlock(partitions, (start, block) -> block.forEachWord(start, visitor));
+  }
+
+  private void forEachBlock(List<Integer> partitions, BiConsumer<Long, Block> visitor) {
     scan(
-        partition,
+        partitions,
         states -> {
           List<Long> dense = new ArrayList<>();
           states.forEach(
               (block, state) -> {
                 if (state.length % Block.SPARSE_CELL_BYTES == 0) {
-                  Block.sparse(state).forEach(block * cellsInBlock, visitor);
+                  visitor.accept(block * cellsInBlock, Block.sparse(state));
                 } else {
                   dense.add(block);
                 }
               });
-          List<Reply> strings =
-              backend.runAll(
-                  Lists.transform(
-                      dense, block -> Call.command(Effect.FRESH_READ, "GET").key(stringOf(block))));
-          for (int i = 0; i < dense.size(); i++) {
-            if (!strings.get(i).isNil()) {
-              Block.dense(strings.get(i).asBytes(), bits, 0)
-                  .forEach(dense.get(i) * cellsInBlock, visitor);
+          for (List<Long> some : Lists.partition(dense, MOST_STRINGS_AT_ONCE)) {
+            List<Reply> strings =
+                backend.runAll(
+                    Lists.transform(
+                        some,
+                        block -> Call.command(Effect.FRESH_READ, "GET").key(stringOf(block))));
+            for (int i = 0; i < some.size(); i++) {
+              if (!strings.get(i).isNil()) {
+                visitor.accept(
+                    some.get(i) * cellsInBlock, Block.dense(strings.get(i).asBytes(), bits, 0));
+              }
             }
           }
         });
@@ -196,7 +215,7 @@ public final class PackedArray {
             progress.wrote();
           }
         };
-    progress.run(() -> IntStream.range(0, PARTITIONS).forEach(partition -> scan(partition, drop)));
+    progress.run(() -> EVERY_PARTITION.forEach(partition -> scan(List.of(partition), drop)));
   }
 
   private Call dropCall(List<Long> blocks) {
@@ -206,28 +225,35 @@ public final class PackedArray {
   }
 
   /** It reads the primary, since a cursor means nothing to another server. */
-  private void scan(int partition, Consumer<Map<Long, byte[]>> pages) {
+  private void scan(List<Integer> partitions, Consumer<Map<Long, byte[]>> pages) {
     Set<Long> seen = new HashSet<>();
-    String cursor = "0";
-    do {
-      Reply page =
-          backend.run(
-              Call.command(Effect.FRESH_READ, "HSCAN")
-                  .key(directories.get(partition))
-                  .arg(cursor)
-                  .arg("COUNT")
-                  .arg(250));
+    Map<Integer, String> cursors = new HashMap<>(Maps.toMap(partitions, partition -> "0"));
+    while (!cursors.isEmpty()) {
+      List<Integer> open = List.copyOf(cursors.keySet());
+      List<Reply> replies =
+          backend.runAll(
+              Lists.transform(
+                  open,
+                  partition ->
+                      Call.command(Effect.FRESH_READ, "HSCAN")
+                          .key(directories.get(partition))
+                          .arg(requireNonNull(cursors.get(partition)))
+                          .arg("COUNT")
+                          .arg(250)));
       Map<Long, byte[]> states = new HashMap<>();
-      for (List<Reply> entry : Lists.partition(page.get(1).flatItems(), 2)) {
-        String field = entry.get(0).asText();
-        long block = field.equals(SIZE) ? -1 : Long.parseLong(field, Character.MAX_RADIX);
-        if (block >= 0 && seen.add(block)) {
-          states.put(block, entry.get(1).asBytes());
+      for (int i = 0; i < open.size(); i++) {
+        for (List<Reply> entry : Lists.partition(replies.get(i).get(1).flatItems(), 2)) {
+          String field = entry.get(0).asText();
+          long block = field.equals(SIZE) ? -1 : Long.parseLong(field, Character.MAX_RADIX);
+          if (block >= 0 && seen.add(block)) {
+            states.put(block, entry.get(1).asBytes());
+          }
         }
+        cursors.put(open.get(i), replies.get(i).get(0).asText());
       }
+      cursors.values().removeIf("0"::equals);
       pages.accept(states);
-      cursor = page.get(0).asText();
-    } while (!cursor.equals("0"));
+    }
   }
 
   private long write(long[] indexes, boolean clearing, IntUnaryOperator valueAt) {

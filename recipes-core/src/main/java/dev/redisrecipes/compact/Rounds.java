@@ -31,7 +31,7 @@ final class Rounds {
   static final int MOST_WITHOUT_PROGRESS = 100;
 
   private static final long FULL = -2;
-  private static final int MOST_ENTRIES_A_CALL = 250;
+  static final int MOST_ENTRIES_A_CALL = 250;
   private static final int MOST_BYTES_A_CALL = 256 << 10;
   private static final Script READ = Script.load(Rounds.class, "shard-read", Effect.READ);
   private static final Script READ_AGAIN =
@@ -63,6 +63,7 @@ final class Rounds {
     final Field field;
     final byte[] value;
     private int node;
+    byte @Nullable [] found;
     private @Nullable Reply result;
 
     Task(Field field, byte[] value) {
@@ -79,7 +80,7 @@ final class Rounds {
     }
 
     Optional<byte[]> found() {
-      return result().isArray() ? Optional.of(result().get(0).asBytes()) : Optional.empty();
+      return Optional.ofNullable(found);
     }
   }
 
@@ -138,6 +139,7 @@ final class Rounds {
       for (Task task : batches.get(i)) {
         Reply result = results.next();
         task.result = result;
+        task.found = result.isArray() ? result.get(0).asBytes() : null;
         if (!result.isArray() && (result.asLong() == STALE || result.asLong() == FULL)) {
           left.add(task);
         }

@@ -80,7 +80,7 @@ public final class ShardedHash<T> {
   /** The entries that exist, in the order of their keys here. */
   public Map<String, T> getAll(Collection<String> keys) {
     Map<String, T> found = new LinkedHashMap<>();
-    for (Task task : shards.run(Kind.GET, tasks(keys))) {
+    for (Task task : shards.read(Kind.GET, tasks(keys))) {
       task.found().ifPresent(value -> found.put(keyOf(task), decode(keyOf(task), value)));
     }
     return found;

@@ -117,7 +117,7 @@ public final class ShardedSet<T> {
 
   /** Whether each is a member, in their order here. */
   public List<Boolean> containsEach(List<? extends T> members) {
-    return shards.run(Kind.CONTAINS, tasks(members)).stream()
+    return shards.read(Kind.CONTAINS, tasks(members)).stream()
         .map(task -> task.found().isPresent())
         .toList();
   }

@@ -115,38 +115,26 @@ final class Shards {
     return run(kind, tasks).stream().filter(Task::changedSize).count();
   }
 
-  /**
-   * One plain command, where the placeholder shows that the guessed shard is a leaf, and else the
-   * script.
-   */
   Optional<byte[]> read(Kind kind, byte[] name) {
-    Task task = task(name, NO_VALUE);
-    boolean isIntset = layout.equals(INTSET);
-    if (!(isIntset ? name[0] == '0' : kind == Kind.GET && expectsLongValue)) {
-      settings.beforeRead();
-      ShardTree tree = trees.get(Field.partitionOf(task.field.place));
-      Reply both =
-          backend.run(
-              Call.command(Effect.READ, isIntset ? "SMISMEMBER" : "HMGET")
-                  .key(tree.shard(tree.leafOf(task.field.place)))
-                  .arg(isIntset ? "0" : "")
-                  .arg(task.field.stored));
-      if (isIntset && both.get(0).asLong() == 1) {
-        return both.get(1).asLong() == 1 ? Optional.of(NO_VALUE) : Optional.empty();
-      }
-      if (!isIntset && !both.get(0).isNil()) {
-        Optional<byte[]> value =
-            both.get(1).isNil() ? Optional.empty() : Optional.of(both.get(1).asBytes());
-        if (kind == Kind.CONTAINS || value.filter(Shards::isLong).isEmpty()) {
-          return value;
-        }
+    return read(kind, List.of(task(name, NO_VALUE))).get(0).found();
+  }
+
+  /** Plain commands where they can answer, and the script for the rest. */
+  List<Task> read(Kind kind, List<Task> tasks) {
+    settings.beforeRead();
+    List<Task> left =
+        kind == Kind.GET && expectsLongValue
+            ? tasks
+            : new PlainReads(backend, trees, layout, kind).run(tasks);
+    if (!left.isEmpty()) {
+      run(kind, left);
+      if (kind == Kind.GET) {
+        left.get(0)
+            .found()
+            .ifPresent(value -> expectsLongValue = value.length > Field.LONGEST_IN_A_LISTPACK);
       }
     }
-    Optional<byte[]> value = run(kind, task).found();
-    if (kind == Kind.GET) {
-      value.ifPresent(bytes -> expectsLongValue = bytes.length > Field.LONGEST_IN_A_LISTPACK);
-    }
-    return value;
+    return tasks;
   }
 
   long size() {
@@ -163,7 +151,7 @@ final class Shards {
   }
 
   Iterator<Task> scan() {
-    return scan(0);
+    return scan(0, Integer.MAX_VALUE);
   }
 
   /** An empty cursor is the start. */
@@ -173,7 +161,7 @@ final class Shards {
         cursor.matches("|[0-3]?[0-9a-f]{1,15}"),
         "This is not the cursor of a sharded collection: %s",
         cursor);
-    Iterator<Task> entries = scan(cursor.isEmpty() ? 0 : Long.parseLong(cursor, 16));
+    Iterator<Task> entries = scan(cursor.isEmpty() ? 0 : Long.parseLong(cursor, 16), limit);
     List<Task> items = Lists.newArrayList(Iterators.limit(entries, limit));
     return new Page<>(
         items,
@@ -205,8 +193,8 @@ final class Shards {
     settings.delete();
   }
 
-  private Iterator<Task> scan(long place) {
+  private Iterator<Task> scan(long place, int wanted) {
     settings.beforeRead();
-    return new ShardScan(backend, trees, layout, place);
+    return new ShardScan(backend, trees, layout, place, wanted);
   }
 }

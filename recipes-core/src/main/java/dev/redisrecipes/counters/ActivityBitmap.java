@@ -1,5 +1,6 @@
 package dev.redisrecipes.counters;
 
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.Recipes;
@@ -11,7 +12,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -30,6 +30,7 @@ import java.util.stream.LongStream;
  */
 public final class ActivityBitmap {
   private static final String KIND = "activity";
+  private static final long MOST_IDS_AT_ONCE = 500_000;
 
   /** Of the {@code cohort} that was active on one day, {@code returned} were active on another. */
   public record Retention(long cohort, long returned) {
@@ -97,9 +98,7 @@ public final class ActivityBitmap {
   /** The ids that were active on a day, in no order, read as the stream is consumed. */
   public LongStream activeOn(LocalDate day) {
     List<LocalDate> range = days.kept(day, day);
-    return IntStream.range(0, PackedArray.PARTITIONS)
-        .boxed()
-        .flatMapToLong(partition -> onAny(range, partition).stream());
+    return lots(range).stream().flatMapToLong(partitions -> onAny(range, partitions).stream());
   }
 
   public long count(LocalDate day) {
@@ -109,9 +108,7 @@ public final class ActivityBitmap {
   /** How many were active on at least one day from one to another, both included. */
   public long countAny(LocalDate from, LocalDate to) {
     List<LocalDate> range = days.kept(from, to);
-    return IntStream.range(0, PackedArray.PARTITIONS)
-        .mapToLong(partition -> onAny(range, partition).size())
-        .sum();
+    return lots(range).stream().mapToLong(partitions -> onAny(range, partitions).size()).sum();
   }
 
   /** How many were active on every day from one to another, both included. */
@@ -132,21 +129,47 @@ public final class ActivityBitmap {
   private Retention overlap(List<LocalDate> first, List<List<LocalDate>> others) {
     long cohort = 0;
     long returned = 0;
-    for (int partition = 0; partition < PackedArray.PARTITIONS; partition++) {
-      IdBits left = onAny(first, partition);
+    for (List<Integer> partitions : lots(first)) {
+      IdBits left = onAny(first, partitions);
       cohort += left.size();
       for (Iterator<List<LocalDate>> other = others.iterator();
           other.hasNext() && left.size() > 0; ) {
-        left.retainAll(onAny(other.next(), partition));
+        left = onAny(other.next(), partitions, left);
       }
       returned += left.size();
     }
     return new Retention(cohort, returned);
   }
 
-  private IdBits onAny(List<LocalDate> range, int partition) {
+  /**
+   * All partitions at once, unless these days have so many ids that memory matters more than round
+   * trips.
+   */
+  private List<List<Integer>> lots(List<LocalDate> range) {
+    long ids = 0;
+    for (Iterator<LocalDate> day = range.iterator(); day.hasNext() && ids <= MOST_IDS_AT_ONCE; ) {
+      ids += bitmaps.apply(day.next()).size();
+    }
+    return Lists.partition(
+        PackedArray.EVERY_PARTITION,
+        ids <= MOST_IDS_AT_ONCE ? PackedArray.EVERY_PARTITION.size() : 1);
+  }
+
+  private IdBits onAny(List<LocalDate> range, List<Integer> partitions) {
     IdBits active = new IdBits();
-    range.forEach(day -> bitmaps.apply(day).forEach(partition, (id, one) -> active.add(id)));
+    range.forEach(day -> bitmaps.apply(day).forEachWord(partitions, active::add));
+    return active;
+  }
+
+  private IdBits onAny(List<LocalDate> range, List<Integer> partitions, IdBits among) {
+    IdBits active = new IdBits();
+    range.forEach(
+        day ->
+            bitmaps
+                .apply(day)
+                .forEachWord(
+                    partitions,
+                    (position, word) -> active.add(position, word & among.wordAt(position))));
     return active;
   }
 
