@@ -55,10 +55,10 @@ final class UsersJedis {
 
   private static UnifiedJedis old(String name, List<Class<?>> types, Object... arguments) {
     try {
-      return (UnifiedJedis)
-          Class.forName("redis.clients.jedis." + name)
-              .getConstructor(types.toArray(Class<?>[]::new))
-              .newInstance(arguments);
+      return Class.forName("redis.clients.jedis." + name)
+          .asSubclass(UnifiedJedis.class)
+          .getConstructor(types.toArray(Class<?>[]::new))
+          .newInstance(arguments);
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.params.SetParams;
+import redis.clients.jedis.Protocol;
 
 /** What only real replication, clustering, eviction and ACLs can show. */
 @NeedsRedisProcess
@@ -139,7 +139,10 @@ class LockOnRealServersTest {
       Background<Lease> waiter = Background.start(lock::acquire);
       eventually().until(() -> jedis.hlen("recipes:lock:{a}") == 3);
       IntStream.range(0, 2000)
-          .forEach(i -> jedis.set("filler" + i, "x".repeat(5000), new SetParams().ex(1000)));
+          .forEach(
+              i ->
+                  jedis.sendCommand(
+                      Protocol.Command.SET, "filler" + i, "x".repeat(5000), "EX", "1000"));
       jedis.configSet("maxmemory", "1");
 
       assertThatThrownBy(DistributedLock.of(recipes, "b")::acquire)

@@ -100,7 +100,8 @@ final class Inbox<T> implements ChannelListener {
     String refusal =
         "Redis refused a subscription to topic "
             + name
-            + ". Grant the ACL user its channel ("
+            + ". Grant the ACL user its channel, or for a pattern that very pattern or allchannels"
+            + " ("
             + error
             + ").";
     if (!subscribed.completeExceptionally(new RefusedException(refusal))) {

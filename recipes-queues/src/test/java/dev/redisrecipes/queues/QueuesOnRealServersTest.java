@@ -37,7 +37,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.params.SetParams;
+import redis.clients.jedis.Protocol;
 
 /** What only real processes, replication, clustering, eviction and ACLs can show. */
 @NeedsRedisProcess
@@ -171,7 +171,10 @@ class QueuesOnRealServersTest {
           QueueFixture.texts(500),
           text -> JobOptions.defaults().withId(text).withDelay(ofMillis(1)));
       IntStream.range(0, 2000)
-          .forEach(i -> jedis.set("filler" + i, "x".repeat(5000), new SetParams().ex(1000)));
+          .forEach(
+              i ->
+                  jedis.sendCommand(
+                      Protocol.Command.SET, "filler" + i, "x".repeat(5000), "EX", "1000"));
       jedis.configSet("maxmemory", "1");
       assertThatThrownBy(() -> queue.add("more"))
           .isInstanceOf(RefusedException.class)

@@ -9,6 +9,7 @@ import dev.redisrecipes.Recipes;
 import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.testing.FaultProxy;
 import dev.redisrecipes.testing.Fixture;
+import dev.redisrecipes.testing.Variant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -61,6 +62,7 @@ class TopicTest extends Fixture {
 
   @Test
   void onlyAStarIsSpecialAndOnlyInAPattern() {
+    grantPatterns();
     Notes<String> pattern = new Notes<>();
     Notes<String> exact = new Notes<>();
     topic(recipes, "[é]?{*5").subscribeToPattern(pattern);
@@ -73,6 +75,7 @@ class TopicTest extends Fixture {
 
   @Test
   void listenersAreToldOnceTheSubscriptionIsBack() {
+    grantPatterns();
     FaultProxy proxy = proxy();
     Notes<String> notes = new Notes<>();
     Notes<String> all = new Notes<>();
@@ -130,5 +133,12 @@ class TopicTest extends Fixture {
     proxy.block();
     assertThatThrownBy(() -> topic(flaky, "a").subscribe(new Notes<>()))
         .isInstanceOf(UnavailableException.class);
+  }
+
+  /** The further right that the manual names for patterns. */
+  private void grantPatterns() {
+    if (Variant.ACL.isChosen() && redis.embedded().isEmpty()) {
+      jedis.aclSetUser("app", "allchannels");
+    }
   }
 }
