@@ -56,6 +56,11 @@ class ArchitectureTest {
     usesOnly("counters..", ROOT, ROOT + ".spi", ROOT + ".compact");
   }
 
+  @Test
+  void theWebRecipesUseTheCoreAndTheLocks() {
+    usesOnly("web..", ROOT, ROOT + ".spi", ROOT + ".locks");
+  }
+
   private static void usesOnly(String family, String... others) {
     noClasses()
         .that()

@@ -95,13 +95,8 @@ public final class Marketplace {
   /** Adds money to a user's balance. */
   @CanIgnoreReturnValue
   public Outcome deposit(String id, String user, long amount) {
-    return byId(
-        DEPOSIT,
-        "deposit",
-        id,
-        user(user),
-        money(amount, "amount"),
-        Long.toString(Long.MAX_VALUE - amount));
+    Call call = callById(DEPOSIT, "deposit", id, user(user), money(amount, "amount"));
+    return outcomeOf(call.arg(Long.MAX_VALUE - amount), "deposit", id);
   }
 
   /** Takes money from a user's balance, or answers {@code INSUFFICIENT_FUNDS}. */
@@ -209,6 +204,10 @@ public final class Marketplace {
   }
 
   private Outcome byId(Script script, String kind, String id, String... terms) {
+    return outcomeOf(callById(script, kind, id, terms), kind, id);
+  }
+
+  private Call callById(Script script, String kind, String id, String... terms) {
     byte[] digest = Hashing.sha256().hashBytes(Texts.pack(List.of(terms))).asBytes();
     Call call =
         script
@@ -217,6 +216,10 @@ public final class Marketplace {
             .arg(Arrays.copyOf(digest, 12))
             .arg(memoryMillis);
     List.of(terms).forEach(call::arg);
+    return call;
+  }
+
+  private Outcome outcomeOf(Call call, String kind, String id) {
     String outcome = backend.run(call).asText();
     checkArgument(!outcome.equals("CONFLICT"), "The %s %s was made with other terms", kind, id);
     checkArgument(

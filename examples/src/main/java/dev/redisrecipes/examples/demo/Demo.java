@@ -9,7 +9,12 @@ import java.util.UUID;
 /** Plays every scene, on the embedded server or on the Redis in the variable {@code REDIS_URI}. */
 public final class Demo {
   private static final List<Scene> SCENES =
-      List.of(new TakingTurnsScene(), new SilentHolderScene(), new JobsScene(), new SearchScene());
+      List.of(
+          new TakingTurnsScene(),
+          new SilentHolderScene(),
+          new JobsScene(),
+          new SearchScene(),
+          new FlashSaleScene());
 
   private Demo() {}
 
