@@ -34,7 +34,7 @@ public abstract class MainCalls implements Scenario {
     new CallTable(bench, this).print();
   }
 
-  protected static OnEntry act(ActOnEntry action) {
+  public static OnEntry act(ActOnEntry action) {
     return entry -> {
       action.run(entry);
       return true;
@@ -42,7 +42,7 @@ public abstract class MainCalls implements Scenario {
   }
 
   /** Runs commands in {@code MULTI}, and tells whether Redis ran them. */
-  protected static boolean inMulti(UnifiedJedis jedis, Consumer<AbstractTransaction> commands) {
+  public static boolean inMulti(UnifiedJedis jedis, Consumer<AbstractTransaction> commands) {
     try (AbstractTransaction transaction = jedis.multi()) {
       commands.accept(transaction);
       return !transaction.exec().isEmpty();
@@ -51,7 +51,7 @@ public abstract class MainCalls implements Scenario {
 
   /** Runs commands in one round trip. */
   @CanIgnoreReturnValue
-  protected static boolean inPipeline(UnifiedJedis jedis, Consumer<AbstractPipeline> commands) {
+  public static boolean inPipeline(UnifiedJedis jedis, Consumer<AbstractPipeline> commands) {
     try (AbstractPipeline pipeline = jedis.pipelined()) {
       commands.accept(pipeline);
       return true;
@@ -63,7 +63,7 @@ public abstract class MainCalls implements Scenario {
   }
 
   /** The ten entries that a bulk form takes in place of this one. */
-  protected static <T> List<T> ten(int entry, IntFunction<T> each) {
+  public static <T> List<T> ten(int entry, IntFunction<T> each) {
     return IntStream.range(entry / 10 * 10, entry / 10 * 10 + 10).mapToObj(each).toList();
   }
 }
