@@ -62,6 +62,9 @@ final class Analysis {
   }
 
   List<Word> words(String text) {
+    if (text.isEmpty()) {
+      return List.of();
+    }
     List<Word> words = new ArrayList<>();
     StandardTokenizer tokenizer =
         Objects.requireNonNullElseGet(idle.poll(), StandardTokenizer::new);

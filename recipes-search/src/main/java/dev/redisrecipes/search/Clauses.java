@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A query's text, analysed: what must match, what must not, and what adds to the score. */
 final class Clauses {
@@ -20,11 +22,7 @@ final class Clauses {
    *
    * @param pairs its adjacent unspaced characters, which raise the rank where they are adjacent too
    */
-  record Run(List<Leaf> leaves, List<Leaf> pairs, boolean onlyStopWords) {
-    boolean isEmpty() {
-      return leaves.isEmpty();
-    }
-  }
+  record Run(List<Leaf> leaves, List<Leaf> pairs, boolean onlyStopWords) {}
 
   /** In each list, one run must match. */
   final List<List<Run>> required = new ArrayList<>();
@@ -57,11 +55,11 @@ final class Clauses {
   }
 
   void require(List<Run> alternatives) {
-    required.add(alternatives.stream().filter(run -> !run.isEmpty()).toList());
+    required.add(alternatives);
   }
 
   void requireAny(String text) {
-    Run run = words(text);
+    Run run = run(analysis.words(text + " " + String.join(" ", Compounds.in(text))));
     List<Run> alternatives = new ArrayList<>();
     for (Leaf leaf : run.leaves()) {
       alternatives.add(
@@ -73,24 +71,35 @@ final class Clauses {
     require(alternatives);
   }
 
-  void exclude(Run run) {
-    if (!run.isEmpty()) {
-      excluded.add(run);
-    }
+  void exclude(List<Run> alternatives) {
+    excluded.addAll(alternatives);
   }
 
-  Run words(String text) {
-    return run(analysis.words(text));
+  /** Each of these gives the ways in which a text can match, and none if it has no word. */
+  List<Run> words(String text) {
+    return spellings(text, Clauses::run);
   }
 
-  Run phrase(String text) {
+  List<Run> phrase(String text) {
     List<Word> words = analysis.words(text);
-    return new Run(words.isEmpty() ? List.of() : List.of(leaf(words)), List.of(), false);
+    return words.isEmpty() ? List.of() : List.of(new Run(List.of(leaf(words)), List.of(), false));
   }
 
-  Run prefix(String text) {
-    List<Word> words = analysis.words(text);
-    if (words.isEmpty() || words.get(words.size() - 1).isUnspaced()) {
+  List<Run> prefix(String text) {
+    return spellings(text, Clauses::prefixRun);
+  }
+
+  private List<Run> spellings(String text, Function<List<Word>, Run> run) {
+    return Stream.of(text, Compounds.closeUp(text))
+        .distinct()
+        .map(analysis::words)
+        .filter(words -> !words.isEmpty())
+        .map(run)
+        .toList();
+  }
+
+  private static Run prefixRun(List<Word> words) {
+    if (words.get(words.size() - 1).isUnspaced()) {
       return run(words);
     }
     Run before = run(words.subList(0, words.size() - 1));

@@ -3,7 +3,7 @@ package dev.redisrecipes.search;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Lists;
+import com.google.common.base.CharMatcher;
 import dev.redisrecipes.spi.Limits;
 import dev.redisrecipes.spi.Reply;
 import java.util.Arrays;
@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The byte forms in which an {@link Autocomplete} stores and finds its entries; see
@@ -21,6 +22,9 @@ final class Completion {
   static final byte ENTRY = 1;
   static final byte HIGHEST = (byte) 0xFF;
 
+  private static final CharMatcher PARTING = CharMatcher.anyOf("-/,:_");
+  private static final CharMatcher SILENT = CharMatcher.anyOf("'.\"()!?¿¡");
+
   private Completion() {}
 
   /** Texts that differ only in case, width and spacing are one entry. */
@@ -30,8 +34,21 @@ final class Completion {
     return identity;
   }
 
-  static String key(String text) {
+  private static String folded(String text) {
     return Folding.tidy(Folding.fold(text));
+  }
+
+  private static String key(String text) {
+    return Hangul.asKeys(folded(text));
+  }
+
+  /**
+   * A key as it is written, and as people type it: "coca-cola" as "coca cola", "o'brien" as
+   * "obrien".
+   */
+  private static Stream<String> spellings(String key) {
+    return Stream.of(key, Folding.tidy(PARTING.replaceFrom(SILENT.removeFrom(key), ' ')))
+        .filter(spelling -> !spelling.isEmpty() || key.isEmpty());
   }
 
   /** A prefix keeps a space at its end, so that "new " does not find Newark. */
@@ -46,8 +63,12 @@ final class Completion {
    */
   static Set<String> keys(Suggestion entry, boolean atEveryWord) {
     Set<String> keys = new LinkedHashSet<>();
-    for (String text : Lists.asList(entry.text(), entry.aliases().toArray(String[]::new))) {
-      String key = key(text) + " ";
+    for (String spelling :
+        Stream.concat(Stream.of(entry.text()), entry.aliases().stream())
+            .map(Completion::key)
+            .flatMap(Completion::spellings)
+            .toList()) {
+      String key = spelling + " ";
       keys.add(key);
       for (int at = key.offsetByCodePoints(0, 1);
           atEveryWord && at < key.length();
@@ -66,7 +87,7 @@ final class Completion {
 
   /** What orders an entry among those of its weight, and spells it. */
   static String label(String text) {
-    return key(text) + '\0' + text.strip().replace('\0', ' ') + '\0';
+    return folded(text) + '\0' + text.strip().replace('\0', ' ') + '\0';
   }
 
   /** The text of a rank or a label, which begins at {@code from}. */

@@ -45,7 +45,7 @@ final class Inversion {
       for (int doc = 0; doc < drafts.size(); doc++) {
         String text = drafts.get(doc).document().texts.get(fields.get(field));
         if (text != null) {
-          writer.length(field, doc, index(analysis.words(text), doc, terms));
+          writer.length(field, doc, index(text, analysis, doc, terms));
         }
       }
       terms.forEach((term, postings) -> entries.add(new Entry(term, field, postings)));
@@ -59,16 +59,26 @@ final class Inversion {
   }
 
   /** Returns the field's length. Stop words are indexed, for phrases, but do not count. */
-  private static int index(List<Word> words, int doc, Map<String, PostingsWriter> terms) {
+  private static int index(
+      String text, Analysis analysis, int doc, Map<String, PostingsWriter> terms) {
     int length = 0;
-    for (int position = 0; position < words.size(); position++) {
-      Word word = words.get(position);
-      terms.computeIfAbsent(word.term(), ignored -> new PostingsWriter()).occursAt(doc, position);
-      if (!word.unstemmed().isEmpty()) {
-        terms.computeIfAbsent(word.unstemmed(), ignored -> new PostingsWriter()).occursAt(doc, -1);
-      }
+    int position = 0;
+    for (Word word : analysis.words(text)) {
+      add(word, doc, position++, terms);
       length += word.isStop() ? 0 : 1;
     }
+    // After the text and apart from each other, so that they are part of no phrase.
+    for (Word word : analysis.words(String.join(" ", Compounds.in(text)))) {
+      position += 2;
+      add(word, doc, position, terms);
+    }
     return length;
+  }
+
+  private static void add(Word word, int doc, int position, Map<String, PostingsWriter> terms) {
+    terms.computeIfAbsent(word.term(), ignored -> new PostingsWriter()).occursAt(doc, position);
+    if (!word.unstemmed().isEmpty()) {
+      terms.computeIfAbsent(word.unstemmed(), ignored -> new PostingsWriter()).occursAt(doc, -1);
+    }
   }
 }

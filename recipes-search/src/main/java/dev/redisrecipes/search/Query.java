@@ -76,17 +76,20 @@ public final class Query {
   /** Requires one of the alternatives, each with all of its words. */
   public Query oneOf(String... alternatives) {
     List<String> texts = List.of(alternatives);
-    return with(texts, clauses -> clauses.require(texts.stream().map(clauses::words).toList()));
+    return with(
+        texts,
+        clauses ->
+            clauses.require(texts.stream().map(clauses::words).flatMap(List::stream).toList()));
   }
 
   /** Requires these words side by side, in one field. */
   public Query phrase(String words) {
-    return with(words, clauses -> clauses.require(List.of(clauses.phrase(words))));
+    return with(words, clauses -> clauses.require(clauses.phrase(words)));
   }
 
   /** Requires a word that starts like this. */
   public Query prefix(String start) {
-    return with(start, clauses -> clauses.require(List.of(clauses.prefix(start))));
+    return with(start, clauses -> clauses.require(clauses.prefix(start)));
   }
 
   /** Leaves out documents that have all of these words. */

@@ -33,21 +33,21 @@ final class SearchBox {
         to++;
       }
       String words = text.substring(from, to);
-      Clauses.Run run =
+      List<Clauses.Run> ways =
           quoted
               ? clauses.phrase(words)
               : is(STAR, text, to - 1) ? clauses.prefix(words) : clauses.words(words);
       at = quoted || is(" ", text, to) ? to + 1 : to;
-      if (run.isEmpty()) {
+      if (ways.isEmpty()) {
         continue;
       }
       if (minus) {
-        clauses.exclude(run);
+        clauses.exclude(ways);
         excludes = true;
       } else if (plus && !groups.isEmpty()) {
-        groups.get(groups.size() - 1).add(run);
+        groups.get(groups.size() - 1).addAll(ways);
       } else {
-        groups.add(new ArrayList<>(List.of(run)));
+        groups.add(new ArrayList<>(ways));
       }
     }
     groups.forEach(clauses::require);
@@ -59,10 +59,10 @@ final class SearchBox {
   /** Requires each word, with no syntax. */
   static void words(String words, Clauses clauses) {
     List<String> typed = Splitter.on(' ').omitEmptyStrings().splitToList(Folding.tidy(words));
-    List<Clauses.Run> runs =
-        typed.stream().map(clauses::words).filter(run -> !run.isEmpty()).toList();
-    runs.forEach(run -> clauses.require(List.of(run)));
-    if (runs.isEmpty() && !typed.isEmpty()) {
+    List<List<Clauses.Run>> each =
+        typed.stream().map(clauses::words).filter(ways -> !ways.isEmpty()).toList();
+    each.forEach(clauses::require);
+    if (each.isEmpty() && !typed.isEmpty()) {
       clauses.require(List.of());
     }
   }

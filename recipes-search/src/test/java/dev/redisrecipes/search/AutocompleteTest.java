@@ -15,6 +15,8 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AutocompleteTest extends Fixture {
   @Test
@@ -49,6 +51,30 @@ class AutocompleteTest extends Fixture {
     assertThat(names.suggest("york", 10)).isEmpty();
     names.clear();
     assertThat(names.suggest("", 10)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "coca c|Coca-Cola",
+        "coca-c|Coca-Cola",
+        "obr|O’Brien",
+        "o'b|O’Brien",
+        "st l|St. Louis",
+        "ㅅ|서울",
+        "성|서울",
+        "서우|서울",
+        "고|과자",
+        "달|닭"
+      })
+  void findsWhatIsTypedLooselyOrHalfway(String typed, String text) {
+    Autocomplete names = Autocomplete.of(recipes, "names");
+    names.addAll(List.of(text, "unrelated"));
+    assertThat(names.suggest(typed, 10)).containsExactly(text);
+    names.remove(text);
+    assertThat(names.suggest(typed, 10)).isEmpty();
   }
 
   @Test

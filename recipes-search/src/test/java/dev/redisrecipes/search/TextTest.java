@@ -42,7 +42,13 @@ class TextTest extends Fixture {
         "1,299.50|1299.50",
         "256|64,128,256,1024",
         "iphone15，128g|iPhone 15 Pro 128G",
-        "👍|👍🏽"
+        "👍|👍🏽",
+        "wifi|Wi-Fi router",
+        "e-mail|Email",
+        "obrien|O’Brien",
+        "usa|Made in the U.S.A.",
+        "tshirts|T-shirt",
+        "wif*|Wi-Fi"
       })
   void findsWhatShopsWrite(String typed, String text) {
     finds(typed, text);
@@ -57,7 +63,11 @@ class TextTest extends Fixture {
         "15|15.6 inch",
         "???|anything",
         "\"lock of gold\"|lock in gold",
-        "ons|on"
+        "ons|on",
+        "\"router wifi\"|Wi-Fi router",
+        "-wifi|Wi-Fi",
+        "-e-mail|email",
+        "wifi|wi - fi"
       })
   void doesNotFind(String typed, String text) {
     assertThat(indexOf(Language.ENGLISH, text).search(typed).total()).isZero();
