@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.Codec;
+import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Call;
