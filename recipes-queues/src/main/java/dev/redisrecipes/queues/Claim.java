@@ -25,10 +25,10 @@ final class Claim {
   private volatile @Nullable Verdict verdict;
   private @Nullable Thread handler;
 
-  Claim(StoredJob job, Session session) {
+  Claim(StoredJob job, Session session, long claimedAt) {
     this.job = job;
     this.session = session;
-    this.claimedAt = session.meters.now();
+    this.claimedAt = claimedAt;
   }
 
   synchronized boolean isHeld() {

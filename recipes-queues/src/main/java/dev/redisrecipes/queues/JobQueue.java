@@ -15,7 +15,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * A reliable queue of jobs, with priorities, delays, retries and schedules.
@@ -91,10 +90,10 @@ public final class JobQueue<T> {
   }
 
   /**
-   * Checks and encodes a job now, and returns what adds it and gives its id: for adding it after a
-   * commit, when it would be too late to refuse it.
+   * Checks and encodes a job now, and returns what adds it: for adding it after a commit, when it
+   * would be too late to refuse it.
    */
-  public Supplier<String> prepare(T payload, JobOptions options) {
+  public Runnable prepare(T payload, JobOptions options) {
     Additions.NewJob job = newJob(payload, options);
     return () -> additions.add(job);
   }

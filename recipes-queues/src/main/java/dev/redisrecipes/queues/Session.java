@@ -218,7 +218,8 @@ final class Session implements Wakeups.Listener {
     // A tenth is left for the error of the clocks.
     heldUntil = sentAt + lease - lease / 10;
     List<Claim> claims = new ArrayList<>(answer.jobs().size());
-    answer.jobs().forEach(job -> claims.add(new Claim(job, this)));
+    long claimedAt = meters.now();
+    answer.jobs().forEach(job -> claims.add(new Claim(job, this, claimedAt)));
     held.addAll(claims);
     expiry.ringBy(heldUntil);
     if (claims.size() > wanted) {
