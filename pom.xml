@@ -26,7 +26,6 @@
     <module>recipes-social</module>
     <module>recipes-web</module>
     <module>examples</module>
-    <module>proof</module>
   </modules>
 
   <properties>
@@ -35,6 +34,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <module.name>dev.redisrecipes.${project.artifactId}</module.name>
     <jedis.version>8.0.2</jedis.version>
+    <spring-boot.version>3.5.16</spring-boot.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>
@@ -80,7 +80,7 @@
       <dependency>
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-core</artifactId>
-        <version>1.18.0</version>
+        <version>1.15.12</version>
       </dependency>
       <dependency>
         <groupId>org.testcontainers</groupId>
@@ -196,13 +196,17 @@
   </build>
 
   <profiles>
-    <!-- The benchmarks are built unless the demo is asked for, which then downloads no peers. -->
+    <!-- These are built unless the demo is asked for, which then downloads neither Spring nor peers. -->
     <profile>
       <id>everything</id>
       <activation>
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>recipes-spring-boot-starter</module>
+        <module>examples/shop</module>
+        <module>spring-compatibility</module>
+        <module>proof</module>
         <module>benchmarks</module>
       </modules>
     </profile>
@@ -219,6 +223,10 @@
     <profile>
       <id>lint</id>
       <modules>
+        <module>recipes-spring-boot-starter</module>
+        <module>examples/shop</module>
+        <module>spring-compatibility</module>
+        <module>proof</module>
         <module>benchmarks</module>
       </modules>
       <properties>
@@ -324,6 +332,9 @@
     <!-- The jars for users, with their sources and Javadoc. -->
     <profile>
       <id>release</id>
+      <modules>
+        <module>recipes-spring-boot-starter</module>
+      </modules>
       <properties>
         <skipTests>true</skipTests>
       </properties>

@@ -54,6 +54,11 @@
         <artifactId>recipes-web</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.redisrecipes</groupId>
+        <artifactId>recipes-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

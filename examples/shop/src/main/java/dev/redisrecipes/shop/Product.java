@@ -1,0 +1,3 @@
+package dev.redisrecipes.shop;
+
+record Product(String id, String name, long cents) {}

@@ -1,0 +1,5 @@
+/** The Spring Boot starter: configuration, annotations, caching, health and test support. */
+@NullMarked
+package dev.redisrecipes.spring;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.redisrecipes</groupId>
+    <artifactId>spring-compatibility</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>boot-4</artifactId>
+  <name>Spring compatibility: Boot 4</name>
+
+  <properties>
+    <spring-boot.version>4.2.1</spring-boot.version>
+    <redisson.version>4.8.0</redisson.version>
+    <other-line>Boot3Test</other-line>
+  </properties>
+</project>

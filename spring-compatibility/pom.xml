@@ -1,0 +1,208 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <!-- Not recipes-parent, whose versions of Jedis, Gson and the rest would override Boot's. -->
+  <parent>
+    <groupId>dev.redisrecipes</groupId>
+    <artifactId>recipes-bom</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../recipes-bom</relativePath>
+  </parent>
+
+  <artifactId>spring-compatibility</artifactId>
+  <packaging>pom</packaging>
+  <name>Spring compatibility</name>
+  <description>Runs the starter's and the shop's tests on each line of Boot, with the versions that it pins.</description>
+
+  <modules>
+    <module>boot-3</module>
+    <module>boot-4</module>
+  </modules>
+
+  <properties>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <spring-boot.version>3.5.16</spring-boot.version>
+    <redisson.version>3.52.0</redisson.version>
+    <other-line>Boot4Test</other-line>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-dependencies</artifactId>
+        <version>${spring-boot.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>shop</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>shop</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>server-embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-test</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.vaadin.external.google</groupId>
+          <artifactId>android-json</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson-spring-boot-starter</artifactId>
+      <version>${redisson.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.5.6</version>
+          <configuration>
+            <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- These runs are short, and mostly start-up. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djunit.jupiter.execution.timeout.default=3m</argLine>
+            <dependenciesToScan>dev.redisrecipes:shop,dev.redisrecipes:recipes-spring-boot-starter</dependenciesToScan>
+            <includes>**/ShopTest.*,**/WholeApplicationTest.*</includes>
+          </configuration>
+          <executions>
+            <execution>
+              <id>default-test</id>
+              <configuration>
+                <reportNameSuffix>Lettuce</reportNameSuffix>
+                <systemPropertyVariables>
+                  <neighbour>Lettuce</neighbour>
+                </systemPropertyVariables>
+                <includes combine.self="override">**/*Test.*</includes>
+                <excludes>**/${other-line}.*,**/*ArchitectureTest.*,**/TwoInstancesTest.*</excludes>
+                <classpathDependencyExcludes>org.redisson:*</classpathDependencyExcludes>
+              </configuration>
+            </execution>
+            <execution>
+              <id>beside-redisson</id>
+              <goals>
+                <goal>test</goal>
+              </goals>
+              <configuration>
+                <reportNameSuffix>Redisson</reportNameSuffix>
+                <systemPropertyVariables>
+                  <neighbour>Redisson</neighbour>
+                </systemPropertyVariables>
+                <classpathDependencyExcludes>io.lettuce:*</classpathDependencyExcludes>
+              </configuration>
+            </execution>
+            <execution>
+              <id>alone</id>
+              <goals>
+                <goal>test</goal>
+              </goals>
+              <configuration>
+                <reportNameSuffix>none</reportNameSuffix>
+                <systemPropertyVariables>
+                  <neighbour>none</neighbour>
+                </systemPropertyVariables>
+                <classpathDependencyExcludes>org.redisson:*,io.lettuce:*,org.springframework.data:*,org.springframework.boot:spring-boot-data-*</classpathDependencyExcludes>
+              </configuration>
+            </execution>
+            <execution>
+              <id>without-optional-libraries</id>
+              <goals>
+                <goal>test</goal>
+              </goals>
+              <configuration>
+                <reportNameSuffix>bare</reportNameSuffix>
+                <includes combine.self="override">**/JobListenerTest.*</includes>
+                <classpathDependencyExcludes>
+                  <exclude>io.micrometer:micrometer-core</exclude>
+                  <exclude>com.fasterxml.jackson.core:*</exclude>
+                  <exclude>tools.jackson.core:*</exclude>
+                  <exclude>io.projectreactor:*</exclude>
+                  <exclude>org.springframework.boot:spring-boot-actuator*</exclude>
+                  <exclude>org.springframework.boot:spring-boot-health</exclude>
+                  <exclude>org.springframework.boot:spring-boot-data-*</exclude>
+                </classpathDependencyExcludes>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <version>3.16.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-resources-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.5.1</version>
+          <configuration>
+            <skipIfEmpty>true</skipIfEmpty>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+
+  <profiles>
+    <!-- No test here is in a group, so a run of one group need not start them. -->
+    <profile>
+      <id>one-group</id>
+      <activation>
+        <property>
+          <name>groups</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+  </profiles>
+</project>
