@@ -39,6 +39,29 @@
       <artifactId>recipes-web</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- These three are for the snippets of the manual. -->
+    <dependency>
+      <groupId>dev.redisrecipes</groupId>
+      <artifactId>recipes-spring-boot-starter</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-test</artifactId>
+      <version>${spring-boot.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.redisrecipes</groupId>
       <artifactId>recipes-core</artifactId>

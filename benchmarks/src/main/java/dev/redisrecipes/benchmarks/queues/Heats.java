@@ -36,9 +36,14 @@ final class Heats {
    * rest.
    */
   static void run(Bench bench, String title, int ours, Entrant... entrants) throws Exception {
+    runRounds(bench, title, ours, 9, entrants);
+  }
+
+  static void runRounds(Bench bench, String title, int ours, int count, Entrant... entrants)
+      throws Exception {
     List<List<Heat>> rounds = new ArrayList<>();
     int warming = bench.isQuick() ? 2 : 6;
-    for (int round = 0; round < warming + (bench.isQuick() ? 3 : 9); round++) {
+    for (int round = 0; round < warming + (bench.isQuick() ? 3 : count); round++) {
       List<Heat> heats = new ArrayList<>();
       for (Entrant entrant : entrants) {
         bench.admin().flushDB();
