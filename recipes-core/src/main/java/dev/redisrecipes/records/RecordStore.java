@@ -65,7 +65,7 @@ public final class RecordStore<T> {
   private RecordStore(Builder<T> builder) {
     this.shape = builder.shape;
     this.unique = new UniqueFields(builder.exactByField);
-    this.rows = new Rows(builder.backend, builder.name, unique);
+    this.rows = new Rows(builder.backend, builder.kind, builder.name, unique);
     this.lifetimeMillis = builder.lifetimeMillis;
     this.timeLimit = builder.backend.timeLimit();
   }
@@ -316,6 +316,7 @@ public final class RecordStore<T> {
     private final Shape<T> shape;
     private final Map<String, Boolean> exactByField = new HashMap<>();
     private long lifetimeMillis = Lifetimes.UNCHANGED;
+    private String kind = "record";
 
     private Builder(Backend backend, String name, Shape<T> shape) {
       this.backend = backend;
@@ -339,6 +340,15 @@ public final class RecordStore<T> {
     /** Each record expires this long after its last write. By default none does. */
     public Builder<T> expireAfter(Duration lifetime) {
       lifetimeMillis = Lifetimes.millis(lifetime);
+      return this;
+    }
+
+    /**
+     * For a recipe that keeps records: its keys take the recipe's kind, apart from every user's
+     * store.
+     */
+    public Builder<T> partOf(String kind) {
+      this.kind = kind;
       return this;
     }
 

@@ -28,7 +28,6 @@ import java.util.OptionalLong;
 final class Rows {
   static final String VERSION = "#version";
 
-  private static final String INDEX = "record-index";
   private static final int PARTITIONS = 16;
   private static final Script WRITE = Script.load(Rows.class, "write", Effect.ONCE);
   private static final Script INCREMENT = Script.load(Rows.class, "increment", Effect.ONCE);
@@ -61,7 +60,7 @@ final class Rows {
   private final StoredSettings settings;
   private final List<Partition> partitions = new ArrayList<>();
 
-  Rows(Backend backend, String name, UniqueFields unique) {
+  Rows(Backend backend, String kind, String name, UniqueFields unique) {
     this.backend = backend;
     this.name = name;
     this.unique = unique;
@@ -69,18 +68,18 @@ final class Rows {
     this.settings =
         StoredSettings.of(
             backend,
-            backend.key("record-settings", name),
+            backend.key(kind + "-settings", name),
             Map.of("partitions", count, "unique", unique.describe()));
     for (int i = 0; i < count; i++) {
-      Key index = backend.key(INDEX, name, Integer.toString(i));
+      Key index = backend.key(kind + "-index", name, Integer.toString(i));
       partitions.add(
           new Partition(
-              backend.key("record", name, Integer.toString(i)),
+              backend.key(kind, name, Integer.toString(i)),
               index,
               index.part("ids"),
               index.part("unique")));
     }
-    backend.sweeper().register(INDEX, key -> purge(backend, key));
+    backend.sweeper().register(kind + "-index", key -> purge(backend, key));
   }
 
   /** The new version, or empty if the condition did not hold. */

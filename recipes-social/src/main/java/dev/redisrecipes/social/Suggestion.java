@@ -1,0 +1,8 @@
+package dev.redisrecipes.social;
+
+/**
+ * Somebody whom a user may know.
+ *
+ * @param followedBy how many of the people whom the user follows follow them
+ */
+public record Suggestion(String user, int followedBy) {}
