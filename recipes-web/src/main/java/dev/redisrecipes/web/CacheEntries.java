@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 final class CacheEntries {
   private static final Script CLAIM = script("claim", Effect.REPEATABLE);
   private static final Script FINISH = script("finish", Effect.REPEATABLE);
-  private static final Script PUT = script("put", Effect.WRITE);
+  private static final Script PUT_IF_ABSENT = script("put-if-absent", Effect.WRITE);
   private static final Script INVALIDATE = script("invalidate", Effect.CONFIRMED);
 
   /** The settings of a handle, with lifetimes in milliseconds. Absence with 0 is not stored. */
@@ -117,17 +117,24 @@ final class CacheEntries {
         .within(terms.patience());
   }
 
+  /** A plain command wakes nobody, so another client that waits finds the entry at its recheck. */
   void putAll(Map<Key, Optional<byte[]>> values) {
     long current = generation.forWriting(backend.timeLimit());
     List<Call> calls = new ArrayList<>();
-    values.forEach((key, value) -> calls.add(put(key, CacheEntry.of(current, value))));
+    values.forEach(
+        (key, value) -> {
+          CacheEntry entry = CacheEntry.of(current, value);
+          Call set = Call.command(Effect.WRITE, "SET").key(key).arg(entry.bytes());
+          calls.add(set.arg("PX").arg(lifetimeOf(entry)).toleratingEviction());
+        });
     backend.runAll(calls);
   }
 
   Optional<CacheEntry> putIfAbsent(Key key, byte[] value) {
     long current = generation.forWriting(backend.timeLimit());
-    Call call = put(key, CacheEntry.of(current, Optional.of(value))).arg(current);
-    return CacheEntry.in(backend.run(call), current);
+    CacheEntry entry = CacheEntry.of(current, Optional.of(value));
+    Call call = PUT_IF_ABSENT.call(key).arg(entry.bytes()).arg(lifetimeOf(entry)).arg(current);
+    return CacheEntry.in(backend.run(call.toleratingEviction()), current);
   }
 
   void invalidate(List<Key> keys) {
@@ -136,10 +143,6 @@ final class CacheEntries {
 
   void clear() {
     generation.raise();
-  }
-
-  private Call put(Key key, CacheEntry entry) {
-    return PUT.call(key).arg(entry.bytes()).arg(lifetimeOf(entry)).toleratingEviction();
   }
 
   /** Jitter only shortens, so that the lifetime stays a bound on staleness. */

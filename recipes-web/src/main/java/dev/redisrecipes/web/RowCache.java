@@ -2,6 +2,7 @@ package dev.redisrecipes.web;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.Codec;
 import dev.redisrecipes.Recipes;
@@ -16,6 +17,7 @@ import dev.redisrecipes.spi.Partitions;
 import dev.redisrecipes.spi.Payloads;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -28,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * Keeps copies of chosen rows fresh, each on its own interval, so that no reader waits for a load.
@@ -52,6 +55,7 @@ public final class RowCache<T> {
   private static final Script UNSCHEDULE =
       Script.load(RowCache.class, "rows/unschedule", Effect.ONCE);
   private static final Script GET = Script.load(RowCache.class, "rows/get", Effect.READ);
+  private static final int ROWS_PER_CALL = 100;
 
   /**
    * The result of a row's last good load.
@@ -126,19 +130,24 @@ public final class RowCache<T> {
     scheduleAll(Collections.singleton(id), interval);
   }
 
-  /** Schedules rows, each in a step of its own. */
+  /** Schedules rows, up to 100 in a step. */
   public void scheduleAll(Collection<String> ids, Duration interval) {
     long millis = Lifetimes.millis(interval, "interval");
     List<Call> calls = new ArrayList<>();
-    for (String id : ids) {
-      Key partition = partitionOf(id);
-      calls.add(
-          SCHEDULE
-              .call(keysOf(partition))
-              .arg(id)
-              .arg(millis)
-              .arg(partitions.all().indexOf(partition)));
-    }
+    ids.stream()
+        .collect(Collectors.groupingBy(this::partitionOf))
+        .forEach(
+            (partition, its) -> {
+              for (List<String> some : Lists.partition(its, ROWS_PER_CALL)) {
+                Call call =
+                    SCHEDULE
+                        .call(keysOf(partition))
+                        .arg(millis)
+                        .arg(partitions.all().indexOf(partition));
+                some.forEach(call::arg);
+                calls.add(call);
+              }
+            });
     partitions.beforeWrite();
     backend.runAll(calls);
   }
@@ -153,18 +162,27 @@ public final class RowCache<T> {
 
   /** A row, unless it is not scheduled or has had no good load yet. */
   public Optional<Row<T>> get(String id) {
-    Call call = GET.call(partitionOf(id)).arg(id);
-    partitions.beforeRead();
-    return rowOf(id, backend.run(call));
+    return Optional.ofNullable(getAll(Collections.singleton(id)).get(id));
   }
 
   /** The rows that {@link #get} would find, in the ids' order. */
   public Map<String, Row<T>> getAll(Collection<String> ids) {
-    List<Call> calls = ids.stream().map(id -> GET.call(partitionOf(id)).arg(id)).toList();
+    List<Call> calls = new ArrayList<>();
+    for (String id : ids) {
+      // Only the first needs a script, which tells the time for all.
+      Call call =
+          calls.isEmpty()
+              ? GET.call(partitionOf(id))
+              : Call.command(Effect.READ, "HMGET").key(partitionOf(id));
+      calls.add(call.arg("state:" + id).arg("value:" + id));
+    }
     partitions.beforeRead();
-    Iterator<Reply> replies = backend.runAll(calls).iterator();
+    List<Reply> replies = backend.runAll(calls);
+    Iterator<Reply> each = replies.iterator();
     Map<String, Row<T>> rows = new LinkedHashMap<>();
-    ids.forEach(id -> rowOf(id, replies.next()).ifPresent(row -> rows.put(id, row)));
+    for (String id : ids) {
+      rowOf(id, each.next(), replies.get(0).get(2).asLong()).ifPresent(row -> rows.put(id, row));
+    }
     return rows;
   }
 
@@ -188,22 +206,25 @@ public final class RowCache<T> {
     return partitions.of(Limits.name(id, "row's id"));
   }
 
-  private Optional<Row<T>> rowOf(String id, Reply reply) {
-    if (reply.size() == 0) {
+  /** The state is as {@code rows/row.lua} packs it. */
+  private Optional<Row<T>> rowOf(String id, Reply fields, long nowMicros) {
+    if (fields.get(0).isNil()) {
       return Optional.empty();
     }
-    long loaded = reply.get(1).asLong();
+    ByteBuffer state = ByteBuffer.wrap(fields.get(0).asBytes());
+    long loaded = (long) state.getDouble();
+    if (loaded == 0) {
+      return Optional.empty();
+    }
     Optional<T> value =
-        reply.size() < 4
-            ? Optional.empty()
-            : Optional.of(
-                Payloads.decode(codec, reply.get(3).asBytes(), () -> "row " + id + " of " + name));
+        Optional.of(fields.get(1))
+            .filter(stored -> !stored.isNil())
+            .map(
+                stored ->
+                    Payloads.decode(codec, stored.asBytes(), () -> "row " + id + " of " + name));
+    Duration age = Duration.of(Math.max(0, nowMicros - loaded), ChronoUnit.MICROS);
     return Optional.of(
-        new Row<>(
-            value,
-            Instant.EPOCH.plus(loaded, ChronoUnit.MICROS),
-            Duration.of(Math.max(0, reply.get(0).asLong() - loaded), ChronoUnit.MICROS),
-            (int) reply.get(2).asLong()));
+        new Row<>(value, Instant.EPOCH.plus(loaded, ChronoUnit.MICROS), age, state.getInt()));
   }
 
   /** The settings of a handle. Handles of one name may differ in all but the partitions. */

@@ -262,7 +262,11 @@ public final class SessionStore {
         tag,
         ids -> {
           List<String> others = ids.stream().filter(id -> !id.equals(keptId)).toList();
-          ended.addAndGet(index.end(index.partitionOf(tag), others, ANY_TOKEN));
+          Key partition = index.partitionOf(tag);
+          // With none left, an earlier call's work may still have to be confirmed.
+          if (!others.isEmpty() || backend.needsConfirmation(partition)) {
+            ended.addAndGet(index.end(partition, others, ANY_TOKEN));
+          }
         });
     return ended.get();
   }

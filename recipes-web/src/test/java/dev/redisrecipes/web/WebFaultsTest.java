@@ -28,6 +28,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
 /**
@@ -115,6 +117,14 @@ class WebFaultsTest extends Fixture {
     assertThatThrownBy(() -> shop.carts().ofUser("ada").add("tea", 1))
         .isInstanceOf(OutcomeUnknownException.class);
     assertThat(shop.carts().ofUser("ada").count()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void worksUnderEitherProtocol(int protocol, EmbeddedRedis server) {
+    Shop shop = new Shop(client(URI.create(server.uri() + "?protocol=" + protocol)));
+    shop.useEverything("id", () -> {});
+    assertThat(shop.rows().getAll(List.of("id", "other"))).isEmpty();
   }
 
   @Test

@@ -2,7 +2,7 @@
 -- KEYS: the entry
 -- ARGV: the generation, the load's id, its lease, an entry that the caller cannot decode or ''
 -- Returns {'found', entry}, {'granted', fence} or {'busy', the other load's id}.
--- include: cache/entry
+-- include: cache/lease
 local generation, id, lease, undecodable = tonumber(ARGV[1]), ARGV[2], tonumber(ARGV[3]), ARGV[4]
 
 local entry = read_entry(generation)

@@ -1,6 +1,5 @@
 -- A cache entry is one string: its kind, the generation that it belongs to, and the rest.
 -- The kinds are V (a value), A (absence) and L (a claim, while a load runs).
--- include: core/clock
 -- include: core/wake
 local key = KEYS[1]
 local CLAIM = '>c1ddss'
@@ -19,11 +18,6 @@ local function read_claim()
     generation = generation, lease_end = lease_end, fence = fence, holder = holder,
     waiters = string.sub(stored, rest)
   }
-end
-
-local function write_claim(claim)
-  local stored = struct.pack(CLAIM, 'L', claim.generation, claim.lease_end, claim.fence, claim.holder)
-  redis.call('SET', key, stored .. claim.waiters, 'PX', math.max(claim.lease_end - now, 0) + GRACE)
 end
 
 local function wake_waiters(claim)

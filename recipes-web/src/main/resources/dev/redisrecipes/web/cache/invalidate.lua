@@ -1,9 +1,11 @@
--- Drops an entry or its claim. It writes in any case, so that WAIT covers a repeat.
+-- Drops an entry or its claim.
 -- KEYS: the entry
 -- include: cache/entry
 local claim = read_claim()
-run_even_when_full()
-redis.call('SET', key, '')
-redis.call('UNLINK', key)
+if redis.call('UNLINK', key) == 0 then
+  -- This may be a repeat, and WAIT covers only what its own connection changed.
+  redis.call('SET', key, '')
+  redis.call('UNLINK', key)
+end
 wake_waiters(claim)
 return 0

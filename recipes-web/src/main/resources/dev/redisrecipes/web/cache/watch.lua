@@ -2,7 +2,7 @@
 -- KEYS: the entry
 -- ARGV: the load's id, an id made by the client that waits
 -- Returns the milliseconds left of the load's lease, or 0 if there is nothing to wait for.
--- include: cache/entry
+-- include: cache/lease
 local claim = read_claim()
 if not claim or claim.holder ~= ARGV[1] or claim.lease_end <= now then
   return 0

@@ -1,10 +1,6 @@
--- KEYS: the hash alone
--- ARGV: a row's id
--- Returns the time and when its load began, in microseconds, the failures since and any value; or
--- nothing if it has not been loaded.
--- include: rows/row
-local row = read_row()
-if not row or row.loaded == 0 then
-  return {}
-end
-return {now_micros, row.loaded, row.failures, row.found == 1 and redis.call('HGET', hash, 'value:' .. ARGV[1]) or nil}
+-- KEYS: a partition's hash
+-- ARGV: the fields of a row's state and value
+-- Returns those two, and the time in microseconds.
+-- include: core/clock
+local row = redis.call('HMGET', KEYS[1], ARGV[1], ARGV[2])
+return {row[1], row[2], now_micros}

@@ -1,13 +1,16 @@
--- Schedules a row, or changes its interval.
--- ARGV: its id, the interval, the partition's number
+-- Schedules rows, or changes their interval.
+-- ARGV: the interval, the partition's number, the rows' ids
 -- include: core/wake
 -- include: rows/row
-local row = read_row() or {tried = now_micros, loaded = 0, failures = 0, found = 0}
-local changed = row.interval ~= tonumber(ARGV[2])
-row.interval = tonumber(ARGV[2])
-write_row(row)
-local refresher = redis.call('HGET', hash, 'refresher')
-if refresher and changed then
-  wake(client_of(refresher), refresher, ARGV[3])
+local interval, changed = tonumber(ARGV[1]), false
+for i = 3, #ARGV do
+  local row = read_row(ARGV[i]) or {tried = now_micros, loaded = 0, failures = 0}
+  changed = changed or row.interval ~= interval
+  row.interval = interval
+  write_row(ARGV[i], row)
+end
+local refresher = changed and redis.call('HGET', hash, 'refresher')
+if refresher then
+  wake(client_of(refresher), refresher, ARGV[2])
 end
 return 0

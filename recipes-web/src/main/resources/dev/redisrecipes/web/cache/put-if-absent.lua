@@ -1,9 +1,9 @@
--- Stores an entry, in place of any claim.
+-- Stores an entry, in place of any claim, unless the key has one.
 -- KEYS: the entry
--- ARGV: the new entry, its lifetime, and a generation if an entry of that is to be kept
+-- ARGV: the new entry, its lifetime, the generation
 -- Returns the entry that was kept, or ''.
 -- include: cache/entry
-local kept = ARGV[3] and read_entry(tonumber(ARGV[3]))
+local kept = read_entry(tonumber(ARGV[3]))
 if kept then
   return kept
 end
