@@ -102,7 +102,7 @@ final class Flights implements Wakeups.Listener, AutoCloseable {
   public void close() {
     closed = true;
     watched.keySet().forEach(this::onHint);
-    running.values().forEach(flight -> flight.outcome.complete(Optional.empty()));
+    running.values().forEach(this::stopWaitingFor);
   }
 
   private void keepAsking(Watch watch) {
@@ -136,8 +136,7 @@ final class Flights implements Wakeups.Listener, AutoCloseable {
     for (Flight flight : running.values()) {
       long left = nanosLeft(flight);
       if (left <= 0) {
-        end(flight);
-        flight.outcome.complete(Optional.empty());
+        stopWaitingFor(flight);
         continue;
       }
       renewal.ringBy(System.nanoTime() + Math.min(INTERVAL.toNanos(), left));
@@ -150,6 +149,11 @@ final class Flights implements Wakeups.Listener, AutoCloseable {
         var unused = backend.submit(call.toleratingEviction().within(LEASE));
       }
     }
+  }
+
+  private void stopWaitingFor(Flight flight) {
+    end(flight);
+    flight.outcome.complete(Optional.empty());
   }
 
   private static long nanosLeft(Flight flight) {

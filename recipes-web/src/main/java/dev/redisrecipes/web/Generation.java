@@ -7,9 +7,11 @@ import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
+import dev.redisrecipes.spi.Wakeups;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The number that tells a cache's entries from those that were cleared.
@@ -30,12 +32,32 @@ final class Generation {
 
   private record Sighting(long number, long askedAt) {}
 
+  /** Ends the trust at a recheck, as when a test has emptied the server. */
+  private static final class Doubt implements Wakeups.Listener {
+    volatile long since = System.nanoTime();
+
+    Doubt(Backend backend) {
+      backend.wakeups().listen("cache-generation", this);
+    }
+
+    @Override
+    public void onHint(String hint) {}
+
+    @Override
+    public CompletableFuture<?> recheck() {
+      since = System.nanoTime();
+      return CompletableFuture.completedFuture(true);
+    }
+  }
+
   private final Backend backend;
+  private final Doubt doubt;
   private final Key key;
   private volatile Sighting last = new Sighting(NONE, 0);
 
   Generation(Backend backend, Key key) {
     this.backend = backend;
+    this.doubt = backend.service(Doubt.class, Doubt::new);
     this.key = key;
   }
 
@@ -46,7 +68,9 @@ final class Generation {
   Reading readWith(List<Call> reads, Duration limit) {
     Sighting seen = last;
     long now = System.nanoTime();
-    if (seen.number() != NONE && now - seen.askedAt() < TRUSTED_FOR.toNanos()) {
+    if (seen.number() != NONE
+        && now - seen.askedAt() < TRUSTED_FOR.toNanos()
+        && seen.askedAt() - doubt.since > 0) {
       return new Reading(seen.number(), backend.runAll(reads));
     }
     List<Call> calls = new ArrayList<>(reads);

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.redisrecipes.RecipesException;
 import dev.redisrecipes.spi.Backend;
@@ -56,6 +57,7 @@ final class RowRefresh implements Wakeups.Listener {
   private final int threads;
   private final String id;
   private final Semaphore freeThreads;
+  private final RateLimiter warnings = RateLimiter.create(1.0 / 60);
   private final Set<String> loading = ConcurrentHashMap.newKeySet();
 
   /**
@@ -146,7 +148,9 @@ final class RowRefresh implements Wakeups.Listener {
           try {
             collect(partition, Futures.join(look), busy, due);
           } catch (RecipesException e) {
-            LOG.warn("Cannot look for due rows just now: {}", e.getMessage());
+            if (warnings.tryAcquire()) {
+              LOG.warn("Cannot look for due rows just now: {}", e.getMessage());
+            }
           }
         });
     due.sort(Comparator.comparingLong(Due::since));

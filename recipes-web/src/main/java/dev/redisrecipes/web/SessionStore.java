@@ -57,8 +57,8 @@ public final class SessionStore {
   private static final Script SET_ATTRIBUTES = script("set-attributes", Effect.ONCE);
   private static final Script VIEW = script("view", Effect.WRITE);
   private static final int MOST_ATTRIBUTES = 1000;
-  private static final int MOST_ATTRIBUTE_BYTES = 1 << 20;
-  private static final String TOO_LARGE = "A login has at most 1,000 attributes, of 1 MiB in all";
+  private static final int MOST_ATTRIBUTE_BYTES = 256 << 10;
+  private static final String TOO_LARGE = "A login has at most 1,000 attributes, of 256 KiB in all";
   private static final byte[] ANY_TOKEN = {};
 
   /** A new login, with the only copy of its token. */
@@ -389,9 +389,9 @@ public final class SessionStore {
       return this;
     }
 
-    /** How many viewed items a login keeps: up to 1,000, and 25 by default. */
+    /** How many viewed items a login keeps: up to 250, and 25 by default. */
     public Builder viewedItems(int items) {
-      viewedItems = (int) Limits.between(items, 1, 1000, "count of viewed items");
+      viewedItems = (int) Limits.between(items, 1, 250, "count of viewed items");
       return this;
     }
 

@@ -43,8 +43,10 @@ public final class ShoppingCart {
   private static final Script TAKE = script("take", Effect.ONCE);
   private static final Script MERGE = script("merge", Effect.CONFIRMED);
   private static final int MOST_LINES = 1000;
+  private static final int MOST_BYTES = 256 << 10;
   private static final long MOST_UNITS = 1_000_000_000;
-  private static final String TOO_MANY_LINES = "A cart has at most 1,000 different items";
+  private static final String TOO_LARGE =
+      "A cart has at most 1,000 different items, of 256 KiB in all";
 
   private final Backend backend;
   private final String name;
@@ -84,24 +86,25 @@ public final class ShoppingCart {
    * before the guest's login is ended.
    *
    * @return false if there was nothing to move, as on a second call
-   * @throws IllegalArgumentException if the two have over 1,000 lines together; nothing is moved
+   * @throws IllegalArgumentException if the two together are too large for a cart; nothing is moved
    */
   @CanIgnoreReturnValue
   public boolean merge(SessionStore sessions, Login guest, String user) {
     Key login = sessions.keyOf(guest.id());
     Key partition = sessions.index.partitionOf(guest.id());
-    int room = MOST_LINES - ofUser(user).items().size();
+    Reply kept = ofUser(user).read();
     Reply taken =
         backend.run(
             TAKE.call(login, Outbox.keyIn(partition))
                 .arg(guestField())
-                .arg(room)
+                .arg(MOST_LINES - Texts.unpack(kept).size() / 2)
+                .arg(MOST_BYTES - (kept.isNil() ? 0 : kept.asBytes().length))
                 .arg(name)
                 .arg(user)
                 .arg(lifetimeMillis)
                 .arg(backend.newId()));
     if (!taken.isArray()) {
-      checkArgument(taken.asText().equals("EMPTY"), TOO_MANY_LINES);
+      checkArgument(taken.asText().equals("EMPTY"), TOO_LARGE);
       return false;
     }
     sessions.outbox.finish(partition, taken.get(0));
@@ -129,8 +132,8 @@ public final class ShoppingCart {
   }
 
   /**
-   * One cart, with up to 1,000 different items and a billion of each. Once a guest's login has
-   * ended, its cart is empty, and a change throws {@link LoginEndedException}.
+   * One cart, with up to 1,000 different items, of 256 KiB in all, and a billion of each. Once a
+   * guest's login has ended, its cart is empty, and a change throws {@link LoginEndedException}.
    */
   public final class Cart {
     private final Supplier<Key> key;
@@ -164,8 +167,7 @@ public final class ShoppingCart {
 
     /** Each item's quantity, in the order in which they were added. */
     public Map<String, Long> items() {
-      Reply lines = backend.run(Call.command(Effect.READ, "HGET").key(key.get()).arg(field));
-      return Texts.unpackPairs(lines, Long::valueOf);
+      return Texts.unpackPairs(read(), Long::valueOf);
     }
 
     /** The sum of all quantities. */
@@ -177,18 +179,23 @@ public final class ShoppingCart {
       backend.run(CLEAR.call(key.get()).arg(field));
     }
 
+    private Reply read() {
+      return backend.run(Call.command(Effect.READ, "HGET").key(key.get()).arg(field));
+    }
+
     @CanIgnoreReturnValue
     private Reply change(String item, long number, boolean adds) {
       Limits.name(item, "item");
       Call call = CHANGE.call(key.get()).arg(field).arg(loginId == null ? lifetimeMillis : 0);
       Reply reply =
-          backend.run(call.arg(item).arg(number).arg(adds).arg(MOST_LINES).arg(MOST_UNITS));
+          backend.run(
+              call.arg(item).arg(number).arg(adds).arg(MOST_LINES).arg(MOST_BYTES).arg(MOST_UNITS));
       if (reply.isArray()) {
         return reply;
       }
       throw switch (reply.asText()) {
         case "ENDED" -> new LoginEndedException(requireNonNull(loginId));
-        case "TOO_MANY_LINES" -> new IllegalArgumentException(TOO_MANY_LINES);
+        case "TOO_LARGE" -> new IllegalArgumentException(TOO_LARGE);
         default -> new IllegalArgumentException("A cart has at most a billion of an item");
       };
     }

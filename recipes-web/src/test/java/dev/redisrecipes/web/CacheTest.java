@@ -400,6 +400,16 @@ class CacheTest extends Fixture {
   }
 
   @Test
+  void worksAtOnceAfterATestEmptiesTheServerAndRechecks() {
+    Cache<String> cache = patient(recipes).build();
+    cache.put("k", "old");
+    recipes.backend().sweeper().deleteEverything();
+    recipes.recheck();
+    cache.put("k", "new");
+    assertThat(cached(patient(client()).build(), "k")).contains("new");
+  }
+
+  @Test
   void anEvictedGenerationBringsNothingBack() {
     Cache<String> cache = patient(recipes).build();
     cache.put("k", "old");

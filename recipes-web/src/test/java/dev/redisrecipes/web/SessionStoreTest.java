@@ -194,9 +194,10 @@ class SessionStoreTest extends Fixture {
     sessions.setAttributes(id, Map.of("lang", "中文", "token", "", "x", "role"));
     sessions.removeAttribute(id, "role");
     Stream.of("a", "b", "c", "b", "é\0").forEach(item -> sessions.view(id, item));
-    String large = "x".repeat(600_000);
+    String large = "x".repeat(200_000);
     sessions.setAttribute(id, "one", large);
-    assertThatThrownBy(() -> sessions.setAttribute(id, "two", large)).hasMessageContaining("1 MiB");
+    assertThatThrownBy(() -> sessions.setAttribute(id, "two", large))
+        .hasMessageContaining("256 KiB");
     sessions.removeAttribute(id, "one");
     Login login = sessions.rotate(started.token()).flatMap(sessions::find).orElseThrow();
     assertThat(login.attributes()).isEqualTo(Map.of("lang", "中文", "token", "", "x", "role"));

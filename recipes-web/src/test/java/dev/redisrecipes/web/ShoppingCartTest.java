@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -171,5 +172,8 @@ class ShoppingCartTest extends Fixture {
     assertThatThrownBy(() -> carts.merge(sessions, guest, "ada")).hasMessageContaining("1,000");
     assertThat(guests.count()).isEqualTo(1);
     assertThat(adas.count()).isEqualTo(1_000_000_000_000L);
+    assertThatThrownBy(
+            () -> IntStream.range(0, 300).forEach(i -> guests.add(i + "x".repeat(1000), 1)))
+        .hasMessageContaining("256 KiB");
   }
 }
