@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
 import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.Page;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.spi.Backend;

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Call;

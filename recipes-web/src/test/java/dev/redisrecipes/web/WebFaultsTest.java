@@ -68,6 +68,8 @@ class WebFaultsTest extends Fixture {
               () -> assertThat(cache.get(id, key -> Optional.of("old"))).contains("old"),
               () -> cache.invalidate(id),
               () -> pages.invalidate("item"),
+              pages::clear,
+              () -> carts.ofUser(id).clear(),
               () -> rows.schedule(id, ofMinutes(1)),
               () -> assertThat(rows.unschedule(id)).isTrue(),
               () -> token.set(sessions.start(id).token()),
