@@ -73,6 +73,12 @@
       <artifactId>server-embedded</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>4.8.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <properties>

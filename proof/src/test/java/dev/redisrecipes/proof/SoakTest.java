@@ -30,7 +30,8 @@ class SoakTest {
 
   /** What outlives a structure's content by design: its settings, and what no call removes. */
   private static final Pattern LASTING =
-      Pattern.compile("recipes:(.*settings.*|[a-z]+-days:.*|ids:.*|location-codes:.*|visitors:.*)");
+      Pattern.compile(
+          "recipes:(.*settings.*|[a-z]+-days:.*|ids:.*|location-codes:.*|visitors:.*|(cache|page):[^|]*)");
 
   private record Footprint(long threads, long connections, long heapKiB) {}
 

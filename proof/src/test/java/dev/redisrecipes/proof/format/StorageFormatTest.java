@@ -29,7 +29,8 @@ class StorageFormatTest {
           new SearchExhibit(),
           new CompactExhibit(),
           new CounterExhibit(),
-          new RecordExhibit());
+          new RecordExhibit(),
+          new WebExhibit());
 
   @Test
   void formatOneOpens() throws Exception {

@@ -30,7 +30,11 @@ public final class Traffic implements AutoCloseable {
           new Counts(),
           new Shards(),
           new Rows(),
-          new Texts());
+          new Texts(),
+          new Sales(),
+          new Trades(),
+          new Logins(),
+          new Caches());
   private final List<Runner> runners = new ArrayList<>();
   private final Queue<UnavailableException> refusals = new ConcurrentLinkedQueue<>();
   private final LongAdder unknown = new LongAdder();
