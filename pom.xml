@@ -317,18 +317,6 @@
         </plugins>
       </build>
     </profile>
-    <profile>
-      <id>chaos</id>
-      <properties>
-        <test>ChaosTest</test>
-      </properties>
-    </profile>
-    <profile>
-      <id>soak</id>
-      <properties>
-        <test>SoakTest</test>
-      </properties>
-    </profile>
     <!-- The jars for users, with their sources and Javadoc. -->
     <profile>
       <id>release</id>
