@@ -1,5 +1,6 @@
 package dev.redisrecipes.spring;
 
+import dev.redisrecipes.locks.RunOnce;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
