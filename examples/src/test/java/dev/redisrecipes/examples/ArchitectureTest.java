@@ -57,6 +57,11 @@ class ArchitectureTest {
   }
 
   @Test
+  void theSocialRecipesUseTheCoreAndItsRecords() {
+    usesOnly("social..", ROOT, ROOT + ".spi", ROOT + ".records");
+  }
+
+  @Test
   void theWebRecipesUseTheCoreAndTheLocks() {
     usesOnly("web..", ROOT, ROOT + ".spi", ROOT + ".locks");
   }

@@ -4,6 +4,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redisrecipes.Page;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.compact.Location;
 import dev.redisrecipes.compact.LocationStore;
@@ -21,6 +22,10 @@ import dev.redisrecipes.search.Document;
 import dev.redisrecipes.search.Hit;
 import dev.redisrecipes.search.Query;
 import dev.redisrecipes.search.SearchIndex;
+import dev.redisrecipes.social.Chat;
+import dev.redisrecipes.social.Message;
+import dev.redisrecipes.social.Post;
+import dev.redisrecipes.social.Timelines;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,6 +69,19 @@ class OverviewTest {
       Autocomplete members = Autocomplete.of(recipes, "members");
       members.add("Élodie");
       assertThat(members.suggest("elo", 10)).containsExactly("Élodie");
+
+      Timelines timelines = Timelines.of(recipes, "main");
+      timelines.follow("bob", "ada");
+      timelines.post("ada", "hello");
+      Page<Post> page = timelines.home("bob", 20);
+      assertThat(page.items()).map(Post::text).containsExactly("hello");
+      Chat chat = Chat.of(recipes, "support");
+      String room = chat.createRoom(Set.of("ada", "bob"));
+      chat.send(room, "ada", "hi");
+      List<Message> unread = chat.unread("bob", 100);
+      assertThat(unread).map(Message::text).containsExactly("hi");
+      chat.acknowledge("bob", unread);
+      assertThat(chat.unread("bob", 100)).isEmpty();
 
       ShardedHash<String> emails = ShardedHash.of(recipes, "emails", String.class);
       emails.putAll(Map.of("ada", "ada@example.com"));

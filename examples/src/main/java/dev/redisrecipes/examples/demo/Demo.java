@@ -14,6 +14,7 @@ public final class Demo {
           new SilentHolderScene(),
           new JobsScene(),
           new SearchScene(),
+          new SocialScene(),
           new FlashSaleScene());
 
   private Demo() {}
