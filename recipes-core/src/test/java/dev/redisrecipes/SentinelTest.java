@@ -1,6 +1,7 @@
 package dev.redisrecipes;
 
 import static dev.redisrecipes.testing.Eventually.eventually;
+import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
 import redis.clients.jedis.UnifiedJedis;
 
 @NeedsRedisProcess
@@ -34,6 +36,25 @@ class SentinelTest {
                       && Servers.<Boolean>ask(
                           promoted, jedis -> jedis.exists("recipes:tally:{after}")));
       load.stopAndCheck();
+    }
+  }
+
+  @Test
+  void aReplacedPrimaryThatComesBackFromAnOldSnapshotServesNoRead() {
+    try (SentinelDeployment deployment = new SentinelDeployment(1);
+        Recipes recipes = Recipes.builder().timeLimit(ofMillis(500)).connect(deployment.uri())) {
+      Tally tally = Tally.of(recipes);
+      eventually().ignoreExceptions().until(() -> tally.add() > 0);
+      Servers.ask(deployment.primary, Jedis::save);
+      long confirmed = eventually().ignoreExceptions().until(tally::add, count -> count > 0);
+      // With the Sentinels frozen, nobody can tell the client whether it has been replaced.
+      deployment.sentinels.forEach(Servers::pause);
+      deployment.primary.restart();
+
+      assertThat(confirmed).isGreaterThan(1);
+      assertThatThrownBy(tally::get).isInstanceOf(UnavailableException.class);
+      deployment.sentinels.forEach(Servers::resume);
+      eventually().ignoreExceptions().until(() -> tally.add() > 0);
     }
   }
 

@@ -39,7 +39,7 @@ final class Exchange {
     Link link;
     try {
       standing = node.inspector.standing();
-      link = node.endpoint.take();
+      link = takeLink();
     } catch (JedisException e) {
       batch.forEach(request -> retries.couldNotConnect(request, node, e));
       return;
@@ -58,6 +58,18 @@ final class Exchange {
       return;
     }
     node.endpoint.give(link);
+  }
+
+  private Link takeLink() {
+    Link link = node.endpoint.take();
+    try {
+      node.inspector.meet(link);
+      return link;
+    } catch (JedisException e) {
+      link.cut();
+      node.endpoint.give(link);
+      throw e;
+    }
   }
 
   private void exchange(List<Request> batch, Standing standing, Link link) {
@@ -104,6 +116,12 @@ final class Exchange {
     String hold = vital ? standing.holdsVitalWrites(durability) : "";
     if (!refusal.isEmpty()) {
       request.refuse(refusal);
+    } else if (node.inspector.hasRestarted()) {
+      node.inspector.inspectSoon();
+      engine.topologySoon();
+      retries.later(
+          request,
+          new Problem(node + " has restarted, and is not yet sure to be the primary", null));
     } else if (!standing.primary() && request.effect() != Effect.READ) {
       retries.primaryMoved(request, node);
     } else if (!hold.isEmpty()) {

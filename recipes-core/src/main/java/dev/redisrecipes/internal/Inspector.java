@@ -46,6 +46,8 @@ final class Inspector {
   private volatile List<HostAndPort> replicaAddresses = List.of();
   private volatile boolean hidesInfo;
   private volatile boolean stopped;
+  private volatile String runId = "";
+  private volatile boolean restarted;
   private @Nullable Long replicaLostAt;
   private boolean warnedOfWait;
 
@@ -73,6 +75,26 @@ final class Inspector {
 
   boolean hidesInfo() {
     return hidesInfo;
+  }
+
+  /**
+   * Finds out on a new link whether the server has restarted. Under Sentinel, one that was replaced
+   * meanwhile comes back as a primary, with whatever old snapshot it had, and so may not even serve
+   * reads until it is vouched for.
+   */
+  void meet(Link link) {
+    if (link.isFirstMeeting() && engine.topology() instanceof SentinelTopology) {
+      link.send(List.of(Words.of("INFO", "server")), PATIENCE.toNanos());
+      String seen = new Answer(link.read()).info().getOrDefault("run_id", runId);
+      if (!seen.equals(runId)) {
+        restarted = true;
+        runId = seen;
+      }
+    }
+  }
+
+  boolean hasRestarted() {
+    return restarted;
   }
 
   void inspectSoon() {
@@ -117,7 +139,8 @@ final class Inspector {
       if (before != null && !evenIfKnown) {
         return before;
       }
-      Standing seen = observe(before);
+      boolean afterRestart = restarted;
+      Standing seen = observe(before, afterRestart);
       // Calls must see the doubt before the slow work of settling it.
       if (before != null) {
         standing = seen;
@@ -133,13 +156,16 @@ final class Inspector {
         seen = seen.trusted();
         if (replicaLostAt != null) {
           endpoint.resolveAgain();
-          seen = observe(seen);
+          seen = observe(seen, false);
         }
         if (!seen.doubted()) {
           replicaLostAt = null;
         }
       }
       standing = seen;
+      if (afterRestart && !seen.doubted()) {
+        restarted = false;
+      }
       alarm.ringBy(System.nanoTime() + INTERVAL);
       if (!seen.primary() && engine.topology().primaries().contains(node)) {
         endpoint.resolveAgain();
@@ -151,7 +177,7 @@ final class Inspector {
     }
   }
 
-  private Standing observe(@Nullable Standing before) {
+  private Standing observe(@Nullable Standing before, boolean afterRestart) {
     Durability durability = engine.settings().durability();
     List<Answer> answers =
         endpoint.ask(
@@ -190,7 +216,7 @@ final class Inspector {
     if (lostOne || !primary) {
       replicaLostAt = lostOne ? Long.valueOf(System.nanoTime()) : null;
     }
-    boolean newcomer = before == null || !before.primary();
+    boolean newcomer = before == null || !before.primary() || afterRestart;
     boolean doubted = primary && (lostOne || newcomer || (before != null && before.doubted()));
     return new Standing(
         primary,
@@ -199,7 +225,7 @@ final class Inspector {
         doubted,
         canConfirm,
         eviction(answers.get(1).info()),
-        before == null ? unfitVersion() : before.unfit());
+        before == null ? identify() : before.unfit());
   }
 
   /** Without {@code INFO}, counts the replicas that confirm a write. */
@@ -238,11 +264,12 @@ final class Inspector {
     return policy.startsWith("allkeys") && !"0".equals(memory.get("maxmemory")) ? policy : "";
   }
 
-  private String unfitVersion() {
+  /** Notes which run of the server this is, and returns why its version is unfit, if it is. */
+  private String identify() {
+    Map<String, String> server = endpoint.ask(PATIENCE, "INFO", "server").info();
+    runId = server.getOrDefault("run_id", "");
     Matcher version =
-        Pattern.compile("(\\d+)\\.(\\d+).*")
-            .matcher(
-                endpoint.ask(PATIENCE, "INFO", "server").info().getOrDefault("redis_version", ""));
+        Pattern.compile("(\\d+)\\.(\\d+).*").matcher(server.getOrDefault("redis_version", ""));
     boolean old =
         version.matches()
             && Integer.parseInt(version.group(1)) * 1000 + Integer.parseInt(version.group(2))

@@ -29,6 +29,7 @@ final class Link {
   private volatile long lastUse = System.nanoTime();
   private volatile long patienceNanos;
   private volatile boolean writing;
+  private boolean met;
 
   Link(Connection connection, int generation) {
     this.connection = connection;
@@ -80,6 +81,13 @@ final class Link {
     } catch (JedisException e) {
       cut();
     }
+  }
+
+  /** True at the first call only. */
+  boolean isFirstMeeting() {
+    boolean first = !met;
+    met = true;
+    return first;
   }
 
   boolean isBroken() {

@@ -49,6 +49,11 @@ public final class Subscriber {
   private @Nullable Conversation current;
   private long pause = FIRST_PAUSE;
 
+  /**
+   * Tried first, since another node of a cluster may be behind, and repeat what this one delivered.
+   */
+  private @Nullable Node lastServed;
+
   public Subscriber(Engine engine) {
     this.engine = engine;
   }
@@ -86,7 +91,12 @@ public final class Subscriber {
     try {
       List<Node> primaries = engine.topology().primaries();
       if (!primaries.isEmpty()) {
-        listenAt(primaries.get(ThreadLocalRandom.current().nextInt(primaries.size())));
+        Node node =
+            lastServed != null && primaries.contains(lastServed)
+                ? lastServed
+                : primaries.get(ThreadLocalRandom.current().nextInt(primaries.size()));
+        lastServed = null;
+        listenAt(node);
       }
     } catch (JedisException e) {
       LOG.debug("Lost the subscription: {}", Errors.unreachable("Redis", e).text());
@@ -110,6 +120,7 @@ public final class Subscriber {
           () -> node.endpoint.moves() == moves && engine.topology().primaries().contains(node));
       while (!link.isBroken()) {
         conversation.take(new Answer(link.read()));
+        lastServed = node;
       }
     } finally {
       link.cut();

@@ -23,7 +23,8 @@ import java.util.function.Predicate;
  *
  * <ul>
  *   <li><b>Order.</b> Each listener gets a topic's messages one at a time, in the order in which
- *       Redis took them, and never twice.
+ *       Redis took them. None comes twice, except just after a gap in which the subscription moved
+ *       to another node of a cluster.
  *   <li><b>Gaps.</b> The subscription mends itself, and then tells each listener that it may have
  *       missed messages.
  *   <li><b>Isolation.</b> A slow or throwing listener harms no other. When its buffer is full, its

@@ -5,28 +5,44 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.queues.Subscription;
 import dev.redisrecipes.queues.Topic;
-import java.util.ArrayList;
-import java.util.List;
+import dev.redisrecipes.queues.TopicListener;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** A topic may miss messages, and never repeats or invents one. */
+/** A topic invents no message, and repeats none between two of the gaps that it reports. */
 final class Broadcasts implements Workload {
   private final Ledger published = new Ledger("broadcasts");
-  private final List<Queue<String>> heard = new ArrayList<>();
+  private final Queue<Queue<String>> stretches = new ConcurrentLinkedQueue<>();
 
   @Override
   public Step join(Recipes client) {
     Topic<String> topic = Topic.of(client, "news", String.class);
-    Queue<String> messages = new ConcurrentLinkedQueue<>();
-    heard.add(messages);
-    Subscription subscription = topic.subscribe((name, message) -> messages.add(message));
+    Subscription subscription = topic.subscribe(new Listener());
     return Workload.closing(subscription::close, random -> published.write(topic::publish));
   }
 
   @Override
   public void check(Recipes client) {
-    assertThat(heard).allSatisfy(messages -> assertThat(messages).isNotEmpty());
-    heard.forEach(published::assertNoneInvented);
+    assertThat(stretches).anySatisfy(messages -> assertThat(messages).isNotEmpty());
+    stretches.forEach(published::assertNoneInvented);
+  }
+
+  private final class Listener implements TopicListener<String> {
+    private Queue<String> messages;
+
+    Listener() {
+      onMissed();
+    }
+
+    @Override
+    public void onMessage(String topic, String message) {
+      messages.add(message);
+    }
+
+    @Override
+    public void onMissed() {
+      messages = new ConcurrentLinkedQueue<>();
+      stretches.add(messages);
+    }
   }
 }

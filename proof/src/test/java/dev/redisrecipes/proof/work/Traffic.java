@@ -59,7 +59,7 @@ public final class Traffic implements AutoCloseable {
       long goal = before.get(i) + count;
       eventually().until(() -> runner.steps.get() >= goal || runner.thread.isDone());
       if (runner.thread.isDone()) {
-        runner.thread.join();
+        runner.end();
       }
     }
   }
@@ -94,9 +94,11 @@ public final class Traffic implements AutoCloseable {
 
   @Override
   public void close() throws Exception {
-    running = false;
-    for (Runner runner : runners) {
-      runner.thread.join();
+    if (running) {
+      running = false;
+      for (Runner runner : runners) {
+        runner.end();
+      }
     }
   }
 
@@ -117,6 +119,14 @@ public final class Traffic implements AutoCloseable {
 
     Runner(Workload.Step step, Random random) {
       thread = Background.start(() -> repeat(step, random));
+    }
+
+    void end() {
+      try {
+        thread.join();
+      } catch (Exception | AssertionError e) {
+        throw new AssertionError("A step failed", e);
+      }
     }
 
     private boolean repeat(Workload.Step step, Random random) throws Exception {
