@@ -44,6 +44,7 @@ class ManualTest {
                   ".locks",
                   ".queues",
                   ".search",
+                  ".social",
                   ".web",
                   ".embedded",
                   ".embedded.junit")

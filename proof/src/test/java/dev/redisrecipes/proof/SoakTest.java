@@ -28,10 +28,18 @@ class SoakTest {
   private static final Duration LENGTH = ofMinutes(Long.getLong("minutes", 0));
   private static final int STEPS_A_ROUND = LENGTH.isZero() ? 5 : 100;
 
-  /** What outlives a structure's content by design: its settings, and what no call removes. */
+  /** What outlives a structure's content by design. */
   private static final Pattern LASTING =
       Pattern.compile(
-          "recipes:(.*settings.*|[a-z]+-days:.*|ids:.*|location-codes:.*|visitors:.*|(cache|page):[^|]*)");
+          String.join(
+              "|",
+              ".*settings.*", // stored settings
+              "recipes:(ids|location-codes|[a-z]+-days|articles):[^:]*", // one small key for each
+              // structure
+              "recipes:(cache|page):[^|]*", // generations, and the most viewed
+              "recipes:(timeline|chat|likes):[^:]*(:removals|:active)?", // a partition's stamp, and
+              // its latest changes
+              "recipes:visitors:.*")); // days, which only a retention removes
 
   private record Footprint(long threads, long connections, long heapKiB) {}
 

@@ -30,7 +30,8 @@ class StorageFormatTest {
           new CompactExhibit(),
           new CounterExhibit(),
           new RecordExhibit(),
-          new WebExhibit());
+          new WebExhibit(),
+          new SocialExhibit());
 
   @Test
   void formatOneOpens() throws Exception {

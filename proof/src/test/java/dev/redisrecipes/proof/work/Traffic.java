@@ -34,7 +34,10 @@ public final class Traffic implements AutoCloseable {
           new Sales(),
           new Trades(),
           new Logins(),
-          new Caches());
+          new Caches(),
+          new Feeds(),
+          new Chats(),
+          new Ballots());
   private final List<Runner> runners = new ArrayList<>();
   private final Queue<UnavailableException> refusals = new ConcurrentLinkedQueue<>();
   private final LongAdder unknown = new LongAdder();
