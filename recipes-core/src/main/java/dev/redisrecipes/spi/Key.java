@@ -14,7 +14,7 @@ import redis.clients.jedis.util.JedisClusterCRC16;
 public final class Key {
   private static final CharMatcher IN_NAMESPACE = CharMatcher.anyOf("%{}");
   private static final CharMatcher IN_TAG = CharMatcher.anyOf("%{}|");
-  private static final CharMatcher IN_PART = CharMatcher.anyOf("%{}:");
+  private static final CharMatcher IN_PART = CharMatcher.anyOf("%{}:").precomputed();
   private static final CharMatcher IN_KIND = CharMatcher.inRange('a', 'z').or(CharMatcher.is('-'));
 
   private final String text;
@@ -25,6 +25,12 @@ public final class Key {
     this.text = text;
     this.bytes = text.getBytes(UTF_8);
     this.slot = JedisClusterCRC16.getSlot(bytes);
+  }
+
+  private Key(Key whole, String escapedPart) {
+    this.text = whole.text + ":" + escapedPart;
+    this.bytes = text.getBytes(UTF_8);
+    this.slot = whole.slot;
   }
 
   static Key of(String escapedNamespace, String kind, String name, String... subjects) {
@@ -51,7 +57,7 @@ public final class Key {
 
   /** Another key of the same structure, in the same slot. */
   public Key part(String part) {
-    return new Key(text + ":" + escape(Limits.name(part, "id"), IN_PART));
+    return new Key(this, escape(Limits.name(part, "id"), IN_PART));
   }
 
   byte[] bytes() {

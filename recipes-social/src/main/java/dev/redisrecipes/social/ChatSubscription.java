@@ -117,11 +117,14 @@ public final class ChatSubscription implements AutoCloseable {
     rooms.forEach(room -> positions.putIfAbsent(room, Position.MARK));
     // All, not just new ones: the user may have left a room and come back since the last look.
     List<Subject> all = rooms.stream().map(Subject::room).toList();
-    watches.add(this, all);
-    signal(all);
-    if (closed) {
-      close();
+    try {
+      watches.add(this, all);
+    } finally {
+      if (closed) {
+        close();
+      }
     }
+    signal(all);
   }
 
   private void deliver(List<String> rooms, int count) {

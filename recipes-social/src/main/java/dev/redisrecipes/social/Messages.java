@@ -2,6 +2,7 @@ package dev.redisrecipes.social;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import dev.redisrecipes.Page;
 import dev.redisrecipes.spi.Call;
@@ -159,15 +160,15 @@ record Messages(Spread spread) {
     return script.call(keys.hash(), keys.marks(), keys.messages(), keys.own(user)).arg(user);
   }
 
-  /** Adds the messages that a script has joined, and returns the id that would come next. */
+  /** Adds the messages of {@code read_messages}, and returns the id that would come next. */
   private static long decode(
-      String room, Reply joined, long firstId, int step, List<Message> messages) {
-    ByteBuffer in = ByteBuffer.wrap(joined.asBytes());
+      String room, Reply lots, long firstId, int step, List<Message> messages) {
     long id = firstId;
-    for (; in.hasRemaining(); id += step) {
-      int length = in.getInt();
-      decode(room, id, in.duplicate().limit(in.position() + length)).ifPresent(messages::add);
-      in.position(in.position() + length);
+    for (Reply lot : lots.items()) {
+      for (Reply stored : step > 0 ? lot.items() : Lists.reverse(lot.items())) {
+        decode(room, id, ByteBuffer.wrap(stored.asBytes())).ifPresent(messages::add);
+        id += step;
+      }
     }
     return id;
   }

@@ -18,7 +18,7 @@ local missed = math.max(0, room.dropped - math.max(position, mark))
 local read = math.max(mark, room.dropped)
 local unread = read == last and 0 or last - read - count_own(own, read, last)
 position = math.max(position, room.dropped)
-if ARGV[5] == '1' then
+if ARGV[5] == '1' and unread < last - read then
   position = unread == 0 and last or past_own(own, position, last)
 end
 local messages = read_messages(room, position + 1, math.min(position + ARGV[4], last), 1)

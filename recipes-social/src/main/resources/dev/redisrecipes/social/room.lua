@@ -54,18 +54,18 @@ local function trim(room, last)
   return spare > count
 end
 
--- The messages from one id towards another, either way, as far as about 256 KiB go.
+-- The messages from one id towards another, either way, as far as about 256 KiB go. They come in
+-- lots of up to 32, each in rising order.
 local function read_messages(room, from, to, step)
-  local found, bytes = {}, 0
+  local lots, bytes = {}, 0
   while (to - from) * step >= 0 and bytes < 262144 do
     local far = from + step * math.min((to - from) * step, 31)
     local first = math.min(from, far) - room.dropped - 1
-    local some = redis.call('LRANGE', room.messages, first, first + (far - from) * step)
-    for i = step == 1 and 1 or #some, step == 1 and #some or 1, step do
-      found[#found + 1], bytes = struct.pack('>I4c0', #some[i], some[i]), bytes + #some[i]
+    local lot = redis.call('LRANGE', room.messages, first, first + (far - from) * step)
+    for i = 1, far == to and 0 or #lot do
+      bytes = bytes + #lot[i]
     end
-    from = far + step
+    lots[#lots + 1], from = lot, far + step
   end
-  -- One string is much cheaper to return than many.
-  return table.concat(found)
+  return lots
 end

@@ -128,6 +128,17 @@ class ChatTest extends SocialFixture {
   }
 
   @Test
+  void aDamagedMessageBlocksNoOther() {
+    chat.createRoom("r", Set.of("ada", "bob"));
+    names("", 3).forEach(text -> chat.send("r", "ada", text));
+    keys().stream()
+        .filter(key -> key.endsWith(":messages"))
+        .forEach(key -> jedis.lset(key, 1, "junk"));
+    assertThat(chat.unread("bob", 5)).map(Message::id).containsExactly(1L, 3L);
+    assertThat(chat.history("r", "bob", 2).items()).map(Message::id).containsExactly(3L, 1L);
+  }
+
+  @Test
   void aMessageGoesOnlyOnceAllHaveReadItAndTheHistoryCanSpareIt() {
     chat = Chat.builder(recipes, "support").history(2).build();
     String room = chat.createRoom(Set.of("ada", "bob", "cy"));

@@ -9,9 +9,12 @@ import dev.redisrecipes.CodecException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -140,6 +143,21 @@ class TimelinesTest extends SocialFixture {
     assertThat(all(timelines.profile("ada", 4), next -> timelines.profile("ada", 4, next)))
         .doesNotHaveDuplicates()
         .hasSize(45 + late.get());
+  }
+
+  @Test
+  void postsThatComeOutOfOrderOrTwiceTakeTheirPlaceOnce() {
+    timelines.follow("bob", "ada");
+    Random random = new Random(2);
+    Set<Integer> posted = new TreeSet<>(Comparator.reverseOrder());
+    for (int i = 0; i < 150; i++) {
+      int second = i / 2 + random.nextInt(i % 5 == 0 ? 40 : 4);
+      timelines.post(
+          NewPost.of("ada", "" + second).withId("" + second).withTime(NOON.plusSeconds(second)));
+      posted.add(second);
+    }
+    assertThat(home("bob")).map(Integer::valueOf).containsExactlyElementsOf(posted);
+    assertThat(jedis.llen(key(":home:bob"))).isEqualTo(posted.size());
   }
 
   @Test

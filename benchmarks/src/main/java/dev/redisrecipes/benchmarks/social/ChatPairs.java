@@ -25,6 +25,7 @@ final class ChatPairs {
     this.chat = Chat.of(recipes, "chat");
     this.jedis = jedis;
     this.rooms = entries / 20;
+    chat.createRoom("hall", List.of());
     SocialCalls.fill(
         rooms,
         i -> {
@@ -150,12 +151,11 @@ final class ChatPairs {
             i ->
                 jedis.zscore("members:" + room(i), "ada") != null
                     && jedis.rpush("messages:" + room(i), TEXT) > 10),
-        // It comes last, since it leaves members behind.
         new Pair(
             "Chat.joinAll",
-            i -> chat.joinAll(room(i), ten(0, each -> "new" + each + "-" + i)) >= 0,
+            i -> chat.joinAll("hall", ten(0, each -> "new" + each + "-" + i)) >= 0,
             "20 ZADD in MULTI",
-            i -> bareJoin(room(i), ten(0, each -> "new" + each + "-" + i))));
+            i -> bareJoin("hall", ten(0, each -> "new" + each + "-" + i))));
   }
 
   private String room(int entry) {
