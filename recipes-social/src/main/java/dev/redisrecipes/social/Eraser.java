@@ -49,7 +49,7 @@ record Eraser(Spread spread) {
     }
     List<PostRef> refs = PostRef.allOf(left.get(2));
     new Posts(spread).erase(refs);
-    new FanOut(spread).unpublish(refs);
+    new FanOut(spread).unpublish(user, refs);
     return step;
   }
 }

@@ -1,5 +1,7 @@
 package dev.redisrecipes.social;
 
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
@@ -10,7 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Carries a new or deleted post to its author's profile, and to 1,000 followers at a time.
@@ -25,19 +27,19 @@ record FanOut(Spread spread) {
   private static final Script DELIVER = Script.load(FanOut.class, "deliver", Effect.CONFIRMED);
   private static final Script WITHDRAW = Script.load(FanOut.class, "withdraw", Effect.CONFIRMED);
   private static final int HOMES_IN_A_SCRIPT = 100;
+  private static final int REFS_IN_A_SCRIPT = 100;
 
-  /** A post, and the score and name of the last follower that it has reached. */
-  private record Progress(PostRef ref, String score, String follower) {}
+  /** An author, and the score and name of the last follower that their posts have reached. */
+  private record Progress(String author, String score, String follower) {}
 
   /** Runs a step that may be old, and whose posts may have been deleted since. */
   List<String> run(List<String> step) {
-    List<Progress> posts = postsOf(step);
+    ListMultimap<Progress, PostRef> posts = postsOf(step);
     if (isAdding(step)) {
-      Set<PostRef> alive =
-          new Posts(spread)
-              .resolve(Effect.FRESH_READ, Lists.transform(posts, Progress::ref))
-              .keySet();
-      posts = posts.stream().filter(post -> alive.contains(post.ref())).toList();
+      posts
+          .values()
+          .retainAll(
+              new Posts(spread).resolve(Effect.FRESH_READ, List.copyOf(posts.values())).keySet());
     }
     return advance(step, posts);
   }
@@ -48,60 +50,79 @@ record FanOut(Spread spread) {
   }
 
   /** Takes posts off their author's profile, and tells no follower. */
-  void unpublish(List<PostRef> refs) {
-    spread.writeAll(Lists.transform(refs, ref -> publish(false, new Progress(ref, "", ""))));
+  void unpublish(String author, List<PostRef> refs) {
+    spread.writeAll(
+        Lists.transform(
+            Lists.partition(refs, REFS_IN_A_SCRIPT),
+            some -> publish(false, new Progress(author, "", ""), some)));
   }
 
-  private List<String> advance(List<String> step, List<Progress> posts) {
+  private List<String> advance(List<String> step, ListMultimap<Progress, PostRef> posts) {
     boolean adding = isAdding(step);
     int homeSize = Reach.of(step.get(1)).homeSize();
+    List<Progress> authors = List.copyOf(posts.keySet());
     Iterator<Reply> replies =
-        spread.writeAll(Lists.transform(posts, post -> publish(adding, post))).iterator();
+        spread
+            .writeAll(Lists.transform(authors, each -> publish(adding, each, posts.get(each))))
+            .iterator();
     List<Call> deliveries = new ArrayList<>();
     List<String> rest = new ArrayList<>(step.subList(0, 2));
-    for (Progress post : posts) {
+    for (Progress progress : authors) {
       Reply reply = replies.next();
       List<String> followers = Bulk.texts(reply.get(0));
-      for (List<String> batch : spread.batches(followers, user -> user, HOMES_IN_A_SCRIPT)) {
-        Key partition = spread.partitionOf(batch.get(0));
-        Key homes = partition.part(Feeds.HOME);
-        Call call = (adding ? DELIVER : WITHDRAW).call(partition);
-        batch.forEach(user -> call.key(homes.part(user)));
-        deliveries.add(call.arg(post.ref().bytes).arg(homeSize));
-      }
+      List<List<Key>> batches = homesOf(followers);
       String score = reply.get(1).asText();
-      if (!score.isEmpty()) {
-        rest.addAll(post.ref().words());
-        Collections.addAll(rest, score, followers.get(followers.size() - 1));
+      for (PostRef ref : posts.get(progress)) {
+        batches.forEach(
+            keys ->
+                deliveries.add(
+                    (adding ? DELIVER : WITHDRAW).call(keys).arg(ref.bytes).arg(homeSize)));
+        if (!score.isEmpty()) {
+          rest.addAll(ref.words());
+          Collections.addAll(rest, score, followers.get(followers.size() - 1));
+        }
       }
     }
     spread.writeAll(deliveries);
     return rest.size() > 2 ? rest : Spread.DONE;
   }
 
-  private Call publish(boolean adding, Progress post) {
-    String author = post.ref().author;
+  /** The keys of each script: a partition, and some home timelines in it. */
+  private List<List<Key>> homesOf(List<String> users) {
+    List<List<Key>> batches = new ArrayList<>();
+    for (List<String> batch : spread.batches(users, user -> user, HOMES_IN_A_SCRIPT)) {
+      Key partition = spread.partitionOf(batch.get(0));
+      batches.add(
+          Stream.concat(Stream.of(partition), batch.stream().map(partition.part(Feeds.HOME)::part))
+              .toList());
+    }
+    return batches;
+  }
+
+  private Call publish(boolean adding, Progress progress, List<PostRef> refs) {
+    String author = progress.author();
     Key partition = spread.partitionOf(author);
-    return PUBLISH
-        .call(
+    Call call =
+        PUBLISH.call(
             partition,
             Relation.removalsIn(partition),
             spread.key(Feeds.PROFILE, author),
-            spread.key(Follows.FOLLOWERS, author))
-        .arg(adding)
-        .arg(post.ref().bytes)
-        .arg(author)
-        .arg(post.score())
-        .arg(post.follower());
+            spread.key(Follows.FOLLOWERS, author));
+    call.arg(adding).arg(author).arg(progress.score()).arg(progress.follower());
+    refs.forEach(ref -> call.arg(ref.bytes));
+    return call;
   }
 
   private static boolean isAdding(List<String> step) {
     return step.get(0).equals("post");
   }
 
-  private static List<Progress> postsOf(List<String> step) {
-    return Lists.partition(step.subList(2, step.size()), 6).stream()
-        .map(words -> new Progress(PostRef.of(words), words.get(4), words.get(5)))
-        .toList();
+  private static ListMultimap<Progress, PostRef> postsOf(List<String> step) {
+    ListMultimap<Progress, PostRef> posts = LinkedListMultimap.create();
+    for (List<String> words : Lists.partition(step.subList(2, step.size()), 6)) {
+      PostRef ref = PostRef.of(words);
+      posts.put(new Progress(ref.author, words.get(4), words.get(5)), ref);
+    }
+    return posts;
   }
 }
