@@ -64,7 +64,7 @@ record Follows(Spread spread) {
   }
 
   /** Counts the latest follows of the people whom the user followed last. */
-  List<Suggestion> suggest(String user, int limit) {
+  List<Acquaintance> suggest(String user, int limit) {
     List<String> followed = Bulk.texts(spread.read(latestFollows(user)));
     Map<String, Integer> counts = new HashMap<>();
     for (Reply theirs : spread.readAll(Lists.transform(followed, this::latestFollows))) {
@@ -78,11 +78,11 @@ record Follows(Spread spread) {
           .forEach(counts::remove);
     }
     return counts.entrySet().stream()
-        .map(each -> new Suggestion(each.getKey(), each.getValue()))
+        .map(each -> new Acquaintance(each.getKey(), each.getValue()))
         .sorted(
-            Comparator.comparingInt(Suggestion::followedBy)
+            Comparator.comparingInt(Acquaintance::followedBy)
                 .reversed()
-                .thenComparing(Suggestion::user))
+                .thenComparing(Acquaintance::user))
         .limit(limit)
         .toList();
   }

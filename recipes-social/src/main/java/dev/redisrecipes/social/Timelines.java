@@ -154,7 +154,7 @@ public final class Timelines {
    * The 1 to 1,000 strangers who are followed most by the people whom the user follows. It counts
    * the latest 200 follows of the user's latest 200.
    */
-  public List<Suggestion> peopleYouMayKnow(String user, int limit) {
+  public List<Acquaintance> peopleYouMayKnow(String user, int limit) {
     return follows.suggest(user(user), Cursors.pageSize(limit));
   }
 

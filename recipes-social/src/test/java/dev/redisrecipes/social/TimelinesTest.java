@@ -72,7 +72,7 @@ class TimelinesTest extends SocialFixture {
                 next -> timelines.followedWhoFollow("ada", "star", 2, next)))
         .containsExactly("u299", "u298", "u1");
     assertThat(timelines.peopleYouMayKnow("ada", 5))
-        .containsExactly(new Suggestion("star", 2), new Suggestion("cy", 1));
+        .containsExactly(new Acquaintance("star", 2), new Acquaintance("cy", 1));
   }
 
   @Test

@@ -5,4 +5,4 @@ package dev.redisrecipes.social;
  *
  * @param followedBy how many of the people whom the user follows follow them
  */
-public record Suggestion(String user, int followedBy) {}
+public record Acquaintance(String user, int followedBy) {}
