@@ -96,10 +96,13 @@ public final class Threads {
 
   private ThreadFactory named(String role) {
     AtomicInteger count = new AtomicInteger();
+    // From Java 19, a thread that inherits no thread-locals does not inherit this either.
+    ClassLoader application = Thread.currentThread().getContextClassLoader();
     return task -> {
       Thread thread =
           new Thread(null, task, "recipes-" + role + "-" + count.incrementAndGet(), 0, false);
       thread.setDaemon(true);
+      thread.setContextClassLoader(application);
       threads.add(thread);
       return thread;
     };

@@ -68,6 +68,7 @@ final class Session implements Wakeups.Listener {
     this.policy = policy;
     this.demand = demand;
     this.thread = new Thread(null, this::run, "recipes-queue-" + queue.name(), 0, false);
+    this.thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
     this.expiry = backend.timers().alarm(this::watchLease);
   }
 

@@ -15,11 +15,13 @@ import dev.redisrecipes.testing.FaultProxy;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -38,6 +40,25 @@ class WorkerTest extends QueueFixture {
   private void block(Job<String> job) throws InterruptedException {
     note(job);
     gate.await();
+  }
+
+  @Test
+  void handlersAndCallbacksHaveTheApplicationsClassLoader() throws Exception {
+    ClassLoader before = Thread.currentThread().getContextClassLoader();
+    ClassLoader application = new ClassLoader(before) {};
+    BlockingQueue<ClassLoader> seen = new LinkedBlockingQueue<>();
+    Runnable look = () -> seen.add(Thread.currentThread().getContextClassLoader());
+    Thread.currentThread().setContextClassLoader(application);
+    try {
+      Recipes own = client();
+      JobQueue<String> jobs = JobQueue.of(own, "loaders", String.class);
+      closeLater(jobs.work(1, job -> look.run()));
+      jobs.add("job");
+      own.backend().timers().callBack(look);
+    } finally {
+      Thread.currentThread().setContextClassLoader(before);
+    }
+    assertThat(List.of(seen.take(), seen.take())).containsOnly(application);
   }
 
   @Test

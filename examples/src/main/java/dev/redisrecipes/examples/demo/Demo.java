@@ -13,6 +13,7 @@ public final class Demo {
           new TakingTurnsScene(),
           new SilentHolderScene(),
           new JobsScene(),
+          new CountingScene(),
           new SearchScene(),
           new SocialScene(),
           new FlashSaleScene());
@@ -42,5 +43,6 @@ public final class Demo {
       stage.clear();
     }
     out.printf("%nDone. The demo's keys have been removed.%n");
+    out.println("For the Spring Boot starter, run the shop: see docs/spring-boot.md.");
   }
 }

@@ -22,7 +22,7 @@ class DemoTest {
       assertThat(jedis.del(redis.namespace())).isEqualTo(1);
     }
     assertThat(output.toString(UTF_8))
-        .contains("worker C")
+        .contains("worker C", "US=10000", "8000 of yesterday's 20000", "rank 1, with 70")
         .containsSubsequence("goes silent", "writes: accepted", "late write refused");
   }
 }
