@@ -12,6 +12,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.MethodIntrospector;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
+import org.springframework.stereotype.Component;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -41,7 +42,8 @@ record BeanMethod(String beanName, Class<?> beanType, Method method) {
   }
 
   private static Set<Method> methodsOf(Class<?> type, ReflectionUtils.MethodFilter filter) {
-    if (type.getName().startsWith("org.springframework.")) {
+    if (type.getName().startsWith("org.springframework.")
+        && !AnnotatedElementUtils.isAnnotated(type, Component.class)) {
       return Set.of();
     }
     try {

@@ -8,6 +8,7 @@ import dev.redisrecipes.TypeOf;
 import dev.redisrecipes.spi.Limits;
 import dev.redisrecipes.web.Cache;
 import java.lang.reflect.Type;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -80,16 +81,24 @@ public final class RecipesCacheManager implements CacheManager {
     return recipes.backend().timers()::callBack;
   }
 
-  /** Refuses a value that a hit would return as another class, as it would a subclass's. */
+  /**
+   * Refuses a value that a hit would return as another class, as it would a subclass's, or an
+   * {@code Integer} in a {@code Map<String, Object>}.
+   */
   private Codec<Object> faithful(Type type) {
     Codec<Object> codec = DeclaredTypes.codec(recipes, type);
     return Codec.of(
         value -> {
           byte[] bytes = codec.encode(value);
+          Set<Class<?>> written = classesIn(value);
+          Set<Class<?>> read = classesIn(codec.decode(bytes));
           checkArgument(
-              classesIn(value).equals(classesIn(codec.decode(bytes))),
-              "it would not read back as what it is, from the declared type %s",
-              type.getTypeName());
+              written.equals(read),
+              "it would not read back as what it is: the declared type %s turns %s into %s. Declare"
+                  + " the exact type, such as a record",
+              type.getTypeName(),
+              written,
+              read);
           return bytes;
         },
         codec::decode);
@@ -97,13 +106,17 @@ public final class RecipesCacheManager implements CacheManager {
 
   private static Set<Class<?>> classesIn(@Nullable Object value) {
     if (value instanceof Map<?, ?> map) {
-      return classesIn(map.values());
+      return classesIn(List.of(map.keySet(), map.values()));
+    }
+    if (value instanceof Object[] items) {
+      return classesIn(Arrays.asList(items));
+    }
+    if (value instanceof Optional<?> optional) {
+      return classesIn(optional.orElse(null));
     }
     if (value instanceof Collection<?> items) {
       return items.stream().flatMap(item -> classesIn(item).stream()).collect(Collectors.toSet());
     }
-    return value == null || value.getClass().getName().startsWith("java.")
-        ? Set.of()
-        : Set.of(value.getClass());
+    return value == null ? Set.of() : Set.of(value.getClass());
   }
 }

@@ -42,7 +42,7 @@ public record RecipesProperties(
   /**
    * What confirms a vital write.
    *
-   * @param replicas How many replicas must have a vital write. If unset, one where there is any.
+   * @param replicas How many replicas must have a vital write. If unset, all that keep up.
    * @param fsync Whether the same servers must also have it on disk.
    */
   public record Confirmation(@Nullable Integer replicas, @DefaultValue("false") boolean fsync) {

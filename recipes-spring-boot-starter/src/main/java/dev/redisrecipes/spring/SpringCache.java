@@ -6,6 +6,7 @@ import dev.redisrecipes.CodecException;
 import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.web.Cache;
 import java.lang.reflect.Type;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +25,7 @@ final class SpringCache implements org.springframework.cache.Cache {
   private final @Nullable Type type;
   private final boolean servesOneCall;
   private volatile Cache.@Nullable Load<Object> load;
-  private volatile boolean unreachable;
+  private volatile boolean bypassed;
 
   SpringCache(
       RecipesCacheManager manager, String name, @Nullable Type type, boolean servesOneCall) {
@@ -59,7 +60,11 @@ final class SpringCache implements org.springframework.cache.Cache {
   @Override
   public @Nullable ValueWrapper get(Object key) {
     if (!servesOneCall) {
-      return wrap(typed().peek(CacheKeys.text(key)));
+      return wrap(peek(typed(), key));
+    }
+    if (changedInThisTransaction(key)) {
+      bypassed = true;
+      return null;
     }
     Cache.Lookup<Object> found = typed().lookUp(CacheKeys.text(key));
     if (found instanceof Cache.Hit<Object> hit) {
@@ -73,7 +78,7 @@ final class SpringCache implements org.springframework.cache.Cache {
   @SuppressWarnings("unchecked") // It was decoded as that class.
   public <T> @Nullable T get(Object key, @Nullable Class<T> wanted) {
     Cache<Object> cache = wanted == null ? typed() : typedOr(wanted);
-    Object value = cache.peek(CacheKeys.text(key)).flatMap(Cache.Hit::value).orElse(null);
+    Object value = peek(cache, key).flatMap(Cache.Hit::value).orElse(null);
     checkState(
         value == null || wanted == null || ClassUtils.isAssignableValue(wanted, value),
         "The cache %s does not hold a %s",
@@ -85,7 +90,11 @@ final class SpringCache implements org.springframework.cache.Cache {
   @Override
   @SuppressWarnings("unchecked") // The loader's type is the declared one.
   public <T> @Nullable T get(Object key, Callable<T> loader) {
-    return (T) typed().get(CacheKeys.text(key), text -> call(key, loader)).orElse(null);
+    Optional<Object> value =
+        changedInThisTransaction(key)
+            ? call(key, loader)
+            : typed().get(CacheKeys.text(key), text -> call(key, loader));
+    return (T) value.orElse(null);
   }
 
   /** Claims nothing, since nothing tells when an asynchronous call has ended without a value. */
@@ -105,7 +114,7 @@ final class SpringCache implements org.springframework.cache.Cache {
     if (claimed != null) {
       claimed.complete(Optional.ofNullable(value));
       Transactions.afterRollback(() -> evictNow(key));
-    } else if (!unreachable) {
+    } else if (!bypassed) {
       if (Transactions.isActive()) {
         evict(key);
       }
@@ -120,12 +129,11 @@ final class SpringCache implements org.springframework.cache.Cache {
         : wrap(typedOr(value.getClass()).putIfAbsent(CacheKeys.text(key), value));
   }
 
-  /**
-   * Until a transaction ends, others may load the old row anew, and it may load its own changes.
-   */
+  /** Until a transaction ends, others may load the old row anew. */
   @Override
   public void evict(Object key) {
     evictNow(key);
+    Transactions.noteChange(List.of(name, CacheKeys.text(key)));
     Transactions.afterEnd(() -> evictNow(key));
   }
 
@@ -133,7 +141,19 @@ final class SpringCache implements org.springframework.cache.Cache {
   public void clear() {
     Cache<Object> cache = typedOr(Object.class);
     cache.clear();
+    Transactions.noteChange(name);
     Transactions.afterEnd(cache::clear);
+  }
+
+  /** Such a key goes around the cache, which must keep the committed value for everybody else. */
+  private boolean changedInThisTransaction(Object key) {
+    return Transactions.isActive()
+        && (Transactions.hasChanged(name)
+            || Transactions.hasChanged(List.of(name, CacheKeys.text(key))));
+  }
+
+  private Optional<Cache.Hit<Object>> peek(Cache<Object> cache, Object key) {
+    return changedInThisTransaction(key) ? Optional.empty() : cache.peek(CacheKeys.text(key));
   }
 
   private void evictNow(Object key) {
@@ -150,14 +170,14 @@ final class SpringCache implements org.springframework.cache.Cache {
 
   private @Nullable ValueWrapper peekOrBypass(Object key) {
     try {
-      return wrap(typed().peek(CacheKeys.text(key)));
+      return wrap(peek(typed(), key));
     } catch (CodecException e) {
       return null;
     } catch (UnavailableException e) {
       if (!servesOneCall) {
         throw e;
       }
-      unreachable = true;
+      bypassed = true;
       return null;
     }
   }

@@ -1,7 +1,11 @@
 package dev.redisrecipes.spring;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.springframework.transaction.support.ResourceHolderSupport;
+import org.springframework.transaction.support.ResourceHolderSynchronization;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -35,6 +39,36 @@ final class Transactions {
     if (isActive() && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
       TransactionSynchronizationManager.registerSynchronization(new Outcome(() -> {}, work));
     }
+  }
+
+  /** Remembers a change for as long as this thread's transaction lasts, if there is one. */
+  static void noteChange(Object changed) {
+    if (!isActive()) {
+      return;
+    }
+    Changes changes = (Changes) TransactionSynchronizationManager.getResource(Changes.class);
+    if (changes == null) {
+      changes = new Changes();
+      TransactionSynchronizationManager.bindResource(Changes.class, changes);
+      TransactionSynchronizationManager.registerSynchronization(
+          new ResourceHolderSynchronization<>(changes, Changes.class) {
+            /** Callbacks after the commit may read before the evictions have been repeated. */
+            @Override
+            protected boolean shouldReleaseBeforeCompletion() {
+              return false;
+            }
+          });
+    }
+    changes.noted.add(changed);
+  }
+
+  static boolean hasChanged(Object changed) {
+    return TransactionSynchronizationManager.getResource(Changes.class) instanceof Changes changes
+        && changes.noted.contains(changed);
+  }
+
+  private static final class Changes extends ResourceHolderSupport {
+    final Set<Object> noted = new HashSet<>();
   }
 
   private static final class Outcome implements TransactionSynchronization {

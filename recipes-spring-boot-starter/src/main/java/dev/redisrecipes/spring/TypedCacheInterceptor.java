@@ -100,7 +100,10 @@ final class TypedCacheInterceptor extends CacheInterceptor {
         requireNonNull(getCacheOperationSource()).getCacheOperations(method, type);
     return Stream.ofNullable(operations)
         .flatMap(Collection::stream)
-        .filter(operation -> stores(operation, method) && operation.getCacheResolver().isEmpty())
+        .filter(operation -> stores(operation, method))
+        .filter(
+            operation ->
+                operation.getCacheResolver().isEmpty() && operation.getCacheManager().isEmpty())
         .flatMap(operation -> operation.getCacheNames().stream())
         .toList();
   }

@@ -29,9 +29,12 @@ import org.springframework.cache.annotation.CacheConfig;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
+import org.springframework.cache.annotation.CachingConfigurer;
 import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.concurrent.ConcurrentMapCache;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.cache.interceptor.SimpleKey;
+import org.springframework.context.annotation.Bean;
 import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -247,6 +250,32 @@ class CachingTest extends Applications {
     assertThat(users.find("ada")).isEqualTo(ADA);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"evict", "put", "clear"})
+  void aTransactionReadsItsOwnChangeAndNobodyElseDoes(String change) {
+    Users users = users();
+    source.rows = name -> Transactions.isActive() ? NEWER : ADA;
+    transaction.executeWithoutResult(
+        status -> {
+          switch (change) {
+            case "evict" -> users.forget("ada");
+            case "put" -> users.save(NEWER);
+            default -> users.forgetAll();
+          }
+          for (int round = 0; round < 2; round++) {
+            assertThat(users.find("ada")).isEqualTo(NEWER);
+            assertThat(users.findInSync("ada")).contains(NEWER);
+            assertThat(CompletableFuture.supplyAsync(() -> users.find("ada")).join())
+                .isEqualTo(ADA);
+          }
+          status.setRollbackOnly();
+        });
+
+    assertThat(users.find("ada")).isEqualTo(ADA);
+    User inTheNext = transaction.execute(status -> users.find("ada"));
+    assertThat(inTheNext).isEqualTo(ADA);
+  }
+
   @Test
   void inAnOutageReadsGoToTheMethodAndEvictionsThrow() {
     Users users = users("recipes.time-limit=200ms");
@@ -289,6 +318,11 @@ class CachingTest extends Applications {
     public Object anything() {
       return ADA;
     }
+
+    @Cacheable("rows")
+    public Map<String, Object> row(Object column) {
+      return Map.of("column", column);
+    }
   }
 
   @Test
@@ -298,6 +332,69 @@ class CachingTest extends Applications {
     assertThatThrownBy(start(Untyped.class).getBean(Untyped.class)::anything)
         .isInstanceOf(CodecException.class)
         .hasMessageContaining("would not read back");
+  }
+
+  @Test
+  void aHitNeverTurnsAnIntegerIntoALongOrADateIntoText() {
+    Untyped rows = start(Untyped.class).getBean(Untyped.class);
+
+    assertThatThrownBy(() -> rows.row(7)).hasMessageContainingAll("Integer", "Long");
+    assertThatThrownBy(() -> rows.row(Instant.EPOCH)).hasMessageContainingAll("Instant", "String");
+    assertThat(rows.row(List.of(7L, "text"))).isEqualTo(rows.row(List.of(7L, "text")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"type=simple", "redis.time-to-live=5s", "caffeine.spec=expireAfterWrite=5s"})
+  void aProviderWithPropertiesIsLeftAlone(String property) {
+    var context = start(application(NothingCached.class), "spring.cache." + property);
+
+    assertThat(context.getBeansOfType(RecipesCacheManager.class)).isEmpty();
+  }
+
+  /** Boot's own manager is not among the test's beans. */
+  @EnableCaching
+  static class NothingCached implements CachingConfigurer {
+    @Override
+    public CacheManager cacheManager() {
+      return new ConcurrentMapCacheManager();
+    }
+  }
+
+  @Test
+  void aProviderWithBeansIsLeftAlone() {
+    var context =
+        start(
+            application(NothingCached.class)
+                .initializers(bean(ConcurrentMapCache.class, new ConcurrentMapCache("local"))));
+
+    assertThat(context.getBeansOfType(RecipesCacheManager.class)).isEmpty();
+    assertThat(
+            start(application(NothingCached.class), "spring.cache.cache-names=a")
+                .getBeansOfType(RecipesCacheManager.class))
+        .hasSize(1);
+  }
+
+  static class Local {
+    @Bean(defaultCandidate = false)
+    static CacheManager local() {
+      return new ConcurrentMapCacheManager();
+    }
+
+    @Cacheable(cacheNames = "tasks", cacheManager = "local")
+    public Runnable task() {
+      return new Thread();
+    }
+  }
+
+  @Test
+  void aSecondManagerMayHoldWhatOursCouldNot() {
+    var context =
+        start(application(Users.class, Local.class).initializers(bean(Source.class, source)));
+
+    assertThat(context.getBean(Local.class).task()).isSameAs(context.getBean(Local.class).task());
+    assertThat(context.getBean(Users.class).find("ada")).isEqualTo(ADA);
+    assertThat(keysOf(server.uri())).contains("recipes:cache:{users|ada}");
   }
 
   @Test

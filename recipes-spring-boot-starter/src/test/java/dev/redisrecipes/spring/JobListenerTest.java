@@ -12,6 +12,7 @@ import dev.redisrecipes.TypeOf;
 import dev.redisrecipes.queues.Job;
 import dev.redisrecipes.queues.JobQueue;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -23,6 +24,8 @@ import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.io.DefaultResourceLoader;
+import org.springframework.samples.SampleListener;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
@@ -82,6 +85,34 @@ class JobListenerTest extends Applications {
     start(application(Mailer.class), "recipes.workers.enabled=false");
 
     holdsFor(ofMillis(200), () -> mail.counts().waiting() == 1);
+  }
+
+  @Test
+  void aBeanInSpringsOwnPackageIsFound() {
+    var context = start(SampleListener.class);
+    JobQueue.of(client(), "sample", String.class).add("job");
+
+    assertThat(context.getBean(SampleListener.class).handled)
+        .succeedsWithin(Duration.ofSeconds(10));
+  }
+
+  static class Loading {
+    final BlockingQueue<ClassLoader> loaders = new LinkedBlockingQueue<>();
+
+    @JobListener("q")
+    void handle(String payload) {
+      loaders.add(Thread.currentThread().getContextClassLoader());
+    }
+  }
+
+  @Test
+  void aHandlerHasTheApplicationsClassLoader() throws Exception {
+    ClassLoader fatJar = new ClassLoader(getClass().getClassLoader()) {};
+    var context =
+        start(application(Loading.class).resourceLoader(new DefaultResourceLoader(fatJar)));
+    JobQueue.of(client(), "q", String.class).add("job");
+
+    assertThat(context.getBean(Loading.class).loaders.take()).isSameAs(fatJar);
   }
 
   static class Slow implements DisposableBean {
