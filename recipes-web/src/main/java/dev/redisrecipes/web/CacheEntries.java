@@ -137,8 +137,20 @@ final class CacheEntries {
     return CacheEntry.in(backend.run(call.toleratingEviction()), current);
   }
 
+  /**
+   * The script wakes those who wait, and gives a replica something to confirm if the entry is gone.
+   * A bulk call with no replica to wait for saves its cost, and leaves waiters to their recheck.
+   */
   void invalidate(List<Key> keys) {
-    backend.runAll(keys.stream().map(key -> INVALIDATE.call(key).toleratingEviction()).toList());
+    List<Call> calls = new ArrayList<>();
+    for (Key key : keys) {
+      Call call =
+          keys.size() == 1 || backend.needsConfirmation(key)
+              ? INVALIDATE.call(key)
+              : Call.command(Effect.CONFIRMED, "UNLINK").key(key);
+      calls.add(call.toleratingEviction());
+    }
+    backend.runAll(calls);
   }
 
   void clear() {

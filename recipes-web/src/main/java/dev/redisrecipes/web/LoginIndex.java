@@ -25,7 +25,7 @@ final class LoginIndex {
       Script.load(LoginIndex.class, "logins/tidy", Effect.REPEATABLE);
   private static final int CHUNK = 100;
 
-  private record Idle(String member, double until) {}
+  private record Idle(String member, double since) {}
 
   final Partitions partitions;
 
@@ -37,7 +37,7 @@ final class LoginIndex {
     backend.sweeper().register(KIND, key -> sweep(backend, key));
   }
 
-  /** The partition of a tag or an id. Its own key is its index by idle expiry. */
+  /** The partition of a tag or an id. Its own key is its index by last use. */
   Key partitionOf(String tagOrId) {
     return partitions.of(Tokens.routeOf(tagOrId));
   }
@@ -47,7 +47,11 @@ final class LoginIndex {
   }
 
   static List<Key> keysOf(Key partition) {
-    return List.of(partition, partition.part("ends"), partition.part("users"));
+    return List.of(partition, endsOf(partition), partition.part("users"));
+  }
+
+  static Key endsOf(Key partition) {
+    return partition.part("ends");
   }
 
   /** A page of the ids of a user's logins, newest first. Some may have expired. */
@@ -92,7 +96,7 @@ final class LoginIndex {
           idle.add(new Idle(entry.get(0).asText(), entry.get(1).asDouble()));
         }
       }
-      idle.sort(Comparator.comparingDouble(Idle::until).thenComparing(Idle::member));
+      idle.sort(Comparator.comparingDouble(Idle::since).thenComparing(Idle::member));
       List<Call> calls = new ArrayList<>();
       for (Idle login : idle.subList(0, (int) Math.min(excess, few))) {
         String id = idIn(login.member());

@@ -73,6 +73,7 @@ public final class PageCache<T> {
 
     /** The same request with something else that changes the page, such as the language. */
     public Request varyBy(String name, String value) {
+      requireNonNull(name, "The variant's name is null");
       checkArgument(!variants.containsKey(name), "The request already varies by %s", name);
       SortedMap<String, String> more = new TreeMap<>(variants);
       more.put(name, requireNonNull(value, "The variant's value is null"));

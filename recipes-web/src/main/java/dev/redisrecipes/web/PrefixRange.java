@@ -10,6 +10,7 @@ import dev.redisrecipes.spi.Cursors;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Reply;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,13 @@ record PrefixRange(Key key, String prefix) {
   /** The members from one continuation of the prefix up to and with all that begin as another. */
   Page<String> ascending(
       Backend backend, String from, String to, int limit, @Nullable String cursor) {
-    byte[] start = cursor == null ? bound('[', from) : after(cursor);
+    byte[] start = bound('[', from);
+    if (cursor != null) {
+      // The cursor may be from a range that began lower.
+      byte[] next = after(cursor);
+      start =
+          Arrays.compareUnsigned(next, 1, next.length, start, 1, start.length) < 0 ? start : next;
+    }
     Call range = Call.command(Effect.READ, "ZRANGEBYLEX").key(key);
     return read(backend, range.arg(start).arg(Bytes.concat(bound('(', to), LAST)), limit);
   }

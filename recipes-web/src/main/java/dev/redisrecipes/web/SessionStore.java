@@ -231,9 +231,10 @@ public final class SessionStore {
     call.arg(Tokens.digest(token)).arg(tag).arg(id).arg(user).arg(packed);
     index.partitions.beforeWrite();
     Reply state = backend.run(call.arg(idleMillis).arg(lifetimeMillis));
+    Login login = loginOf(id, state, user, Map.copyOf(attributes));
     try {
       if (loginsPerUser > 0 && !user.isEmpty()) {
-        evictBeyondLoginsPerUser(tag);
+        evictBeyondLoginsPerUser(tag, login);
       }
       if (capacity > 0) {
         index.evictBeyond(capacity);
@@ -242,14 +243,23 @@ public final class SessionStore {
       throw new OutcomeUnknownException(
           "A login was started, but no room was made for it. " + e.getMessage(), e);
     }
-    return new Started(token, loginOf(id, state, user, Map.copyOf(attributes)));
+    return new Started(token, login);
   }
 
-  private void evictBeyondLoginsPerUser(String tag) {
+  /** No earlier login displaces the new one, even if it has been used since that started. */
+  private void evictBeyondLoginsPerUser(String tag, Login fresh) {
     List<Login> logins = new ArrayList<>();
     index.forEachChunkOf(tag, ids -> logins.addAll(read(ids, Effect.FRESH_READ)));
     logins.stream()
-        .sorted(Comparator.comparing(Login::lastUsed).reversed())
+        .sorted(
+            Comparator.comparing((Login login) -> login.started().isBefore(fresh.started()))
+                .thenComparing(
+                    login ->
+                        login.started().isBefore(fresh.started())
+                            ? login.lastUsed()
+                            : login.started(),
+                    Comparator.reverseOrder())
+                .thenComparing(Login::id))
         .skip(loginsPerUser)
         .forEach(login -> end(login.id()));
   }
@@ -277,8 +287,9 @@ public final class SessionStore {
   }
 
   private Call use(Script script, String id, String token) {
+    Key partition = index.partitionOf(id);
     return script
-        .call(index.keyOf(id), index.partitionOf(id))
+        .call(index.keyOf(id), partition, LoginIndex.endsOf(partition))
         .arg(Tokens.digest(token))
         .arg(idleMillis);
   }

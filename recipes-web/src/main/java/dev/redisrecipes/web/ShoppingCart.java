@@ -3,6 +3,7 @@ package dev.redisrecipes.web;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Utf8;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.Recipes;
@@ -15,6 +16,7 @@ import dev.redisrecipes.spi.Outbox;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -48,6 +50,7 @@ public final class ShoppingCart {
   private static final long MOST_UNITS = 1_000_000_000;
   private static final String TOO_LARGE =
       "A cart has at most 1,000 different items, of 256 KiB in all";
+  private static final String TOO_MANY_UNITS = "A cart has at most a billion of an item";
 
   private final Backend backend;
   private final String name;
@@ -76,10 +79,7 @@ public final class ShoppingCart {
 
   /** The cart of a login's user, or the login's own if it is a guest's. */
   public Cart ofLogin(SessionStore sessions, Login login) {
-    return login
-        .user()
-        .map(this::ofUser)
-        .orElseGet(() -> new Cart(() -> sessions.keyOf(login.id()), guestField(), login.id()));
+    return login.user().map(this::ofUser).orElseGet(() -> ofGuest(sessions, login));
   }
 
   /**
@@ -93,22 +93,19 @@ public final class ShoppingCart {
   public boolean merge(SessionStore sessions, Login guest, String user) {
     Key login = sessions.keyOf(guest.id());
     Key partition = sessions.index.partitionOf(guest.id());
-    Reply kept = ofUser(user).read();
+    checkRoom(List.of(ofUser(user).read(), ofGuest(sessions, guest).read()));
     Reply taken =
         backend.run(
             TAKE.call(login, Outbox.keyIn(partition))
                 .arg(guestField())
-                .arg(MOST_LINES - Texts.unpack(kept).size() / 2)
-                .arg(MOST_BYTES - (kept.isNil() ? 0 : kept.asBytes().length))
                 .arg(name)
                 .arg(user)
                 .arg(lifetimeMillis)
                 .arg(backend.newId()));
-    if (!taken.isArray()) {
-      checkArgument(taken.asText().equals("EMPTY"), TOO_LARGE);
+    if (taken.asBytes().length == 0) {
       return false;
     }
-    sessions.outbox.finish(partition, taken.get(0));
+    sessions.outbox.finish(partition, taken);
     return true;
   }
 
@@ -118,6 +115,23 @@ public final class ShoppingCart {
     step.subList(2, step.size()).forEach(call::arg);
     backend.run(call);
     return List.of();
+  }
+
+  /** The carts are in different slots, so changes that race with a merge can pass the limits. */
+  private void checkRoom(List<Call> reads) {
+    Map<String, Long> together = new HashMap<>();
+    for (Reply lines : backend.runAll(reads)) {
+      Texts.unpackPairs(lines, Long::valueOf)
+          .forEach((item, quantity) -> together.merge(item, quantity, Long::sum));
+    }
+    int bytes = together.keySet().stream().mapToInt(Utf8::encodedLength).sum();
+    checkArgument(together.size() <= MOST_LINES && bytes <= MOST_BYTES, TOO_LARGE);
+    checkArgument(
+        together.values().stream().allMatch(units -> units <= MOST_UNITS), TOO_MANY_UNITS);
+  }
+
+  private Cart ofGuest(SessionStore sessions, Login guest) {
+    return new Cart(() -> sessions.keyOf(guest.id()), guestField(), guest.id());
   }
 
   private String guestField() {
@@ -134,7 +148,8 @@ public final class ShoppingCart {
 
   /**
    * One cart, with up to 1,000 different items, of 256 KiB in all, and a billion of each. Once a
-   * guest's login has ended, its cart is empty, and a change throws {@link LoginEndedException}.
+   * guest's login has ended, its cart is empty, and any change but {@link #clear} throws {@link
+   * LoginEndedException}.
    */
   public final class Cart {
     private final Supplier<Key> key;
@@ -168,7 +183,7 @@ public final class ShoppingCart {
 
     /** Each item's quantity, in the order in which they were added. */
     public Map<String, Long> items() {
-      return Texts.unpackPairs(read(), Long::valueOf);
+      return Texts.unpackPairs(backend.run(read()), Long::valueOf);
     }
 
     /** The sum of all quantities. */
@@ -180,8 +195,8 @@ public final class ShoppingCart {
       backend.run(CLEAR.call(key.get()).arg(field));
     }
 
-    private Reply read() {
-      return backend.run(Call.command(Effect.READ, "HGET").key(key.get()).arg(field));
+    private Call read() {
+      return Call.command(Effect.READ, "HGET").key(key.get()).arg(field);
     }
 
     @CanIgnoreReturnValue
@@ -197,7 +212,7 @@ public final class ShoppingCart {
       throw switch (reply.asText()) {
         case "ENDED" -> new LoginEndedException(requireNonNull(loginId));
         case "TOO_LARGE" -> new IllegalArgumentException(TOO_LARGE);
-        default -> new IllegalArgumentException("A cart has at most a billion of an item");
+        default -> new IllegalArgumentException(TOO_MANY_UNITS);
       };
     }
   }

@@ -259,6 +259,18 @@ class MarketplaceTest extends Fixture {
   }
 
   @Test
+  void aCursorFromAWiderRangeGivesNothingBelowTheLowestPrice() {
+    Marketplace market = Marketplace.of(recipes, "m");
+    for (int price = 1; price <= 4; price++) {
+      market.grant("g" + price, "bob", "item" + price);
+      market.list("bob", "item" + price, price);
+    }
+    String cursor = market.browse(1).next().orElseThrow();
+
+    assertThat(market.browse(3, 4, 10, cursor).items()).map(Listing::price).containsExactly(3L, 4L);
+  }
+
+  @Test
   void pagesAtOnePriceHaveNoGapOrRepeatWhileListingsComeAndGo() {
     Marketplace market = Marketplace.of(recipes, "m");
     Consumer<String> offer =

@@ -1,17 +1,20 @@
 package dev.redisrecipes.web;
 
 import static dev.redisrecipes.testing.Background.inParallel;
+import static dev.redisrecipes.testing.Eventually.eventually;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.embedded.EmbeddedRedis;
+import dev.redisrecipes.testing.Background;
 import dev.redisrecipes.testing.FaultProxy;
 import dev.redisrecipes.testing.Fixture;
 import dev.redisrecipes.web.SessionStore.Started;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -160,6 +163,43 @@ class SessionStoreTest extends Fixture {
     Queue<Started> all = new ConcurrentLinkedQueue<>();
     inParallel(6, thread -> IntStream.range(0, 20).forEach(i -> all.add(sessions.startGuest())));
     assertThat(alive(sessions, all)).hasSize(20);
+  }
+
+  @Test
+  void aNewLoginReplacesAnOldOneThatIsUsedMeanwhile() throws Exception {
+    FaultProxy proxy = proxy();
+    SessionStore single = SessionStore.builder(client(proxy.uri()), "s").loginsPerUser(1).build();
+    SessionStore sessions = SessionStore.of(recipes, "s");
+    Started old = single.start("busy user");
+    FaultProxy.Trap trap = proxy.holdReplyTo("busy user");
+    Background<Started> start = Background.start(() -> single.start("busy user"));
+    eventually().until(() -> sessions.list("busy user", 5).items().size() == 2);
+    assertThat(sessions.find(old.token())).isPresent();
+    trap.release();
+
+    Started fresh = start.join();
+    assertThat(alive(sessions, List.of(old, fresh))).containsExactly(fresh);
+  }
+
+  @Test
+  void racingStartsLeaveAUserTheLatestLogin() throws Exception {
+    SessionStore sessions = SessionStore.builder(recipes, "s").loginsPerUser(1).build();
+    Queue<Started> all = new ConcurrentLinkedQueue<>();
+    inParallel(6, thread -> IntStream.range(0, 10).forEach(i -> all.add(sessions.start("ada"))));
+
+    assertThat(alive(sessions, all))
+        .containsExactly(
+            Collections.max(all, Comparator.comparing(started -> started.login().started())));
+  }
+
+  @Test
+  void aFullStoreEndsTheLongestIdleAfterItsIdleTimeoutWasShortened() {
+    SessionStore before = SessionStore.builder(recipes, "s").idleTimeout(ofMinutes(500)).build();
+    SessionStore after = SessionStore.builder(recipes, "s").capacity(2).build();
+    List<Started> logins =
+        List.of(before.startGuest(), before.startGuest(), after.startGuest(), after.startGuest());
+
+    assertThat(alive(after, logins)).isEqualTo(logins.subList(2, 4));
   }
 
   @Test

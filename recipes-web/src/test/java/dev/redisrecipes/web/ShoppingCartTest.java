@@ -154,6 +154,32 @@ class ShoppingCartTest extends Fixture {
   }
 
   @Test
+  void aMergeKeepsToABillionOfAnItem() {
+    SessionStore sessions = SessionStore.of(recipes, "s");
+    ShoppingCart carts = ShoppingCart.of(recipes, "c");
+    Login guest = sessions.startGuest().login();
+    carts.ofUser("ada").set("tea", 1_000_000_000);
+    carts.ofLogin(sessions, guest).set("tea", 1);
+
+    assertThatThrownBy(() -> carts.merge(sessions, guest, "ada")).hasMessageContaining("billion");
+    assertThat(carts.ofLogin(sessions, guest).count()).isEqualTo(1);
+  }
+
+  @Test
+  void anItemThatIsInBothCartsTakesRoomOnce() {
+    SessionStore sessions = SessionStore.of(recipes, "s");
+    ShoppingCart carts = ShoppingCart.of(recipes, "c");
+    Login guest = sessions.startGuest().login();
+    for (int i = 0; i < 140; i++) {
+      carts.ofUser("ada").add(i + "x".repeat(1000), 1);
+      carts.ofLogin(sessions, guest).add(i + "x".repeat(1000), 1);
+    }
+
+    assertThat(carts.merge(sessions, guest, "ada")).isTrue();
+    assertThat(carts.ofUser("ada").items().values()).hasSize(140).containsOnly(2L);
+  }
+
+  @Test
   void whatPassesALimitIsRefusedAndLosesNothing() {
     SessionStore sessions = SessionStore.of(recipes, "s");
     ShoppingCart carts = ShoppingCart.of(recipes, "c");

@@ -1,4 +1,4 @@
--- The indexes of a partition's logins: by idle expiry, by absolute expiry, and by user.
+-- The indexes of a partition's logins: by last use, by expiry, and by user.
 -- KEYS: the last three
 -- include: core/clock
 local idle_index, end_index, user_index = unpack(KEYS, #KEYS - 2)
@@ -16,6 +16,5 @@ end
 -- Some members whose logins have expired. A TTL is coarser than a score, hence the 10 ms to spare.
 local function expired()
   local latest = string.format('%.0f', now_micros - 10000)
-  local members = redis.call('ZRANGEBYSCORE', idle_index, '-inf', latest, 'LIMIT', '0', CHUNK)
-  return #members > 0 and members or redis.call('ZRANGEBYSCORE', end_index, '-inf', latest, 'LIMIT', '0', CHUNK)
+  return redis.call('ZRANGEBYSCORE', end_index, '-inf', latest, 'LIMIT', '0', CHUNK)
 end

@@ -9,8 +9,7 @@ local digest, tag, id, user, attributes = unpack(ARGV, 1, 5)
 local member = tag .. string.format('%016.0f', now_micros) .. id
 local last_moment = now_micros + ARGV[7] * 1000
 redis.call('HSET', login, 'token', digest, 'user', user, 'attributes', attributes)
-redis.call('ZADD', end_index, text(last_moment), member)
 redis.call('ZADD', user_index, '0', member)
-local state = keep_alive(idle_index, ARGV[6], now_micros, last_moment, member)
+local state = keep_alive(ARGV[6], now_micros, last_moment, member)
 unindex(expired())
 return state

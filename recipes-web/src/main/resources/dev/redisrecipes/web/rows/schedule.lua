@@ -5,9 +5,10 @@
 local interval, changed = tonumber(ARGV[1]), false
 for i = 3, #ARGV do
   local row = read_row(ARGV[i]) or {tried = now_micros, loaded = 0, failures = 0}
-  changed = changed or row.interval ~= interval
-  row.interval = interval
-  write_row(ARGV[i], row)
+  if row.interval ~= interval then
+    changed, row.interval = true, interval
+    write_row(ARGV[i], row)
+  end
 end
 local refresher = changed and redis.call('HGET', hash, 'refresher')
 if refresher then
