@@ -154,14 +154,15 @@ class CacheTest extends Fixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"invalidate", "put", "clear"})
+  @ValueSource(strings = {"invalidate", "invalidateAll", "put", "clear"})
   void aSlowLoadNeverOverwritesALaterChange(String change) throws Exception {
     Cache<String> cache = patient(recipes).build();
     Cache<String> other = patient(client()).build();
     SlowLoad unread = new SlowLoad(cache, "unread");
     SlowLoad read = new SlowLoad(cache, "read");
     switch (change) {
-      case "invalidate" -> other.invalidateAll(List.of("read", "unread"));
+      case "invalidate" -> List.of("read", "unread").forEach(other::invalidate);
+      case "invalidateAll" -> other.invalidateAll(List.of("read", "unread"));
       case "put" -> other.putAll(Map.of("read", "new", "unread", "new"));
       default -> other.clear();
     }

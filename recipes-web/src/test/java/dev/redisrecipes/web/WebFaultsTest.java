@@ -67,6 +67,7 @@ class WebFaultsTest extends Fixture {
           List.of(
               () -> assertThat(cache.get(id, key -> Optional.of("old"))).contains("old"),
               () -> cache.invalidate(id),
+              () -> cache.invalidateAll(List.of(id, "other")),
               () -> pages.invalidate("item"),
               pages::clear,
               () -> carts.ofUser(id).clear(),
@@ -166,7 +167,7 @@ class WebFaultsTest extends Fixture {
     shop.cache().put("k", "cached");
     assertThat(shop.page("cached")).isEqualTo("cached");
     shop.rows().schedule("row", ofMinutes(1));
-    shop.stock().add(5);
+    shop.stock().add("sale", 5);
     assertThat(Stream.of("a", "b").map(id -> shop.stock().reserve(id, "ada")))
         .allMatch(Stock.Outcome::hasUnits);
     shop.market().deposit("1", "ada", 10);
@@ -190,6 +191,7 @@ class WebFaultsTest extends Fixture {
 
     shop.cache().invalidate("k");
     assertThat(shop.cache().peek("k")).isEmpty();
+    shop.cache().invalidateAll(List.of("k", "new"));
     shop.cache().clear();
     shop.pages().invalidate("item");
     assertThat(shop.page("new")).isEqualTo("new");
@@ -200,6 +202,8 @@ class WebFaultsTest extends Fixture {
     assertThat(shop.sessions().rotate(login.token()).map(shop.sessions()::logOut)).contains(true);
     assertThat(shop.sessions().rotate(login.token())).isEmpty();
     assertThat(shop.sessions().logOut(login.token())).isFalse();
+    assertThat(shop.stock().add("sale", 5)).isFalse();
+    assertThat(shop.stock().reserve("a", "ada")).isEqualTo(Stock.Outcome.ALREADY_RESERVED);
     assertThat(shop.stock().confirm("a")).isEqualTo(Stock.Status.CONFIRMED);
     shop.stock().release("b");
     assertThat(shop.stock().remove(9)).isEqualTo(4);

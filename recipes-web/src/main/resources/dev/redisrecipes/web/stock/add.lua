@@ -5,6 +5,7 @@
 local quantity, most, id = ARGV[2], tonumber(ARGV[3]), ARGV[4]
 local earlier = id ~= '' and redis.call('HGET', hash, 'added:' .. id)
 if earlier then
+  run_even_when_full(hash)
   return earlier == quantity and 'REPEATED' or 'CONFLICT'
 end
 if available + reserved + sold + quantity > most then

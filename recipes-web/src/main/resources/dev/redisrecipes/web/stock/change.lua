@@ -1,5 +1,6 @@
 -- What the scripts that change a product share.
 -- ARGV[1]: for how long an ended order is remembered
+-- include: core/when-full
 -- include: stock/stock
 local forget_at = string.format('-%.0f', now + ARGV[1])
 

@@ -1,7 +1,6 @@
 -- Takes free units off sale.
 -- ARGV: see change.lua; then the most to take
 -- Returns how many it took, or -1 while expired reservations are still being freed.
--- include: core/when-full
 -- include: stock/change
 if not stored_state then
   return 0

@@ -33,6 +33,8 @@ for i = 2, #ARGV, 5 do
   outcomes[#outcomes + 1] =
     reserve(ARGV[i], ARGV[i + 1], tonumber(ARGV[i + 2]), tonumber(ARGV[i + 3]), tonumber(ARGV[i + 4]))
 end
+-- If nothing was written, a full Redis still answers: a repeat must learn that it has its units.
+run_even_when_full(hash)
 if stored_state then
   save()
 end

@@ -1,7 +1,6 @@
 -- Confirms or releases each of several orders.
 -- ARGV: see change.lua; then for each order its id and the status that it is to get
 -- Returns the status that each has now, or '' for an unknown order.
--- include: core/when-full
 -- include: stock/change
 run_even_when_full(hash)
 local statuses, changed = {}, false
