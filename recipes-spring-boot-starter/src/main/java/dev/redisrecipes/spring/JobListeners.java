@@ -149,8 +149,6 @@ final class JobListeners
         "It is final, so the bean's proxy cannot pass the call on");
     ReflectionUtils.makeAccessible(method);
     return job -> {
-      // The thread is the worker's own. In a Boot jar, no other loader finds the application.
-      Thread.currentThread().setContextClassLoader(beans.getBeanClassLoader());
       try {
         method.invoke(bean, takesJob ? job : job.payload());
       } catch (InvocationTargetException e) {

@@ -24,7 +24,6 @@ import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
-import org.springframework.core.io.DefaultResourceLoader;
 import org.springframework.samples.SampleListener;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
@@ -94,25 +93,6 @@ class JobListenerTest extends Applications {
 
     assertThat(context.getBean(SampleListener.class).handled)
         .succeedsWithin(Duration.ofSeconds(10));
-  }
-
-  static class Loading {
-    final BlockingQueue<ClassLoader> loaders = new LinkedBlockingQueue<>();
-
-    @JobListener("q")
-    void handle(String payload) {
-      loaders.add(Thread.currentThread().getContextClassLoader());
-    }
-  }
-
-  @Test
-  void aHandlerHasTheApplicationsClassLoader() throws Exception {
-    ClassLoader fatJar = new ClassLoader(getClass().getClassLoader()) {};
-    var context =
-        start(application(Loading.class).resourceLoader(new DefaultResourceLoader(fatJar)));
-    JobQueue.of(client(), "q", String.class).add("job");
-
-    assertThat(context.getBean(Loading.class).loaders.take()).isSameAs(fatJar);
   }
 
   static class Slow implements DisposableBean {
