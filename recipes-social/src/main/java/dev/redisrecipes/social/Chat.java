@@ -196,7 +196,10 @@ public final class Chat {
     return counts;
   }
 
-  /** Marks these messages as read by a user, and all before them in their rooms. */
+  /**
+   * Marks these messages as read by a user, and all before them in their rooms. If a room's latest
+   * is one that Redis has since lost, that room's mark stays, whatever has taken the id.
+   */
   public void acknowledge(String user, Collection<Message> read) {
     Map<String, Mark> latest = new LinkedHashMap<>();
     for (Message message : read) {
@@ -209,7 +212,9 @@ public final class Chat {
   }
 
   /**
-   * Marks a room as read up to a message. A mark never moves back, and a non-member has none.
+   * Marks a room as read up to a message. A mark never moves back, and a non-member has none. It
+   * trusts the id, which after a failover may be another message's than the one that {@link
+   * #unread} gave: the other form checks that.
    *
    * @throws IllegalArgumentException if the room has no such message yet
    */
@@ -234,7 +239,8 @@ public final class Chat {
   /**
    * Hands a listener every message after the user's marks, and then each new one, in rooms that
    * they join later too. That includes their own, for their other devices. It catches up after a
-   * disconnect, holds no connection, and acknowledges nothing.
+   * disconnect, holds no connection, and acknowledges nothing. It gets a message only once that is
+   * confirmed as a send is. If Redis loses one even so, it starts that room again at the mark.
    */
   public ChatSubscription listen(String user, MessageListener listener) {
     return ChatSubscription.open(

@@ -28,12 +28,14 @@ record Messages(Spread spread) {
   private static final Script SEND = Script.load(Messages.class, "send", Effect.ONCE);
   private static final Script FETCH = Script.load(Messages.class, "fetch", Effect.READ);
   private static final Script FETCH_FRESH = Script.load(Messages.class, "fetch", Effect.FRESH_READ);
+  private static final Script FETCH_CONFIRMED =
+      Script.load(Messages.class, "fetch", Effect.CONFIRMED);
   private static final Script HISTORY = Script.load(Messages.class, "history", Effect.READ);
   private static final Script ACKNOWLEDGE =
       Script.load(Messages.class, "acknowledge", Effect.REPEATABLE);
 
-  /** The id of the last message seen, in the room that was created at this time. */
-  record Position(long id, long created) {
+  /** The last message seen. If its id has come to mean another, reading restarts at the mark. */
+  record Position(long id, long micros) {
     static final Position MARK = new Position(-1, 0);
   }
 
@@ -44,7 +46,7 @@ record Messages(Spread spread) {
   enum Reader {
     /** Starts past the member's own messages, and may be served by a replica. */
     UNREAD,
-    /** Takes all, and from the primary, since a hint can outrun a replica. */
+    /** Takes all, from the primary, and only once they are confirmed: it cannot take any back. */
     LISTENER
   }
 
@@ -74,15 +76,23 @@ record Messages(Spread spread) {
 
   /** Up to {@code count} messages after each position, from the rooms that the user is in. */
   Map<String, Batch> fetch(String user, Map<String, Position> positions, int count, Reader reader) {
+    boolean confirming =
+        reader == Reader.LISTENER
+            && count > 0
+            && positions.keySet().stream()
+                .map(spread::partitionOf)
+                .anyMatch(spread.backend::needsConfirmation);
+    Script script = reader == Reader.UNREAD ? FETCH : confirming ? FETCH_CONFIRMED : FETCH_FRESH;
     List<Call> calls = new ArrayList<>();
     positions.forEach(
         (room, position) ->
             calls.add(
-                call(reader == Reader.UNREAD ? FETCH : FETCH_FRESH, room, user)
+                call(script, room, user)
                     .arg(position.id())
-                    .arg(position.created())
+                    .arg(position.micros())
                     .arg(count)
-                    .arg(reader == Reader.UNREAD)));
+                    .arg(reader == Reader.UNREAD)
+                    .arg(confirming)));
     Iterator<Reply> replies = spread.readAll(calls).iterator();
     Map<String, Batch> batches = new LinkedHashMap<>();
     for (String room : positions.keySet()) {
@@ -130,8 +140,7 @@ record Messages(Spread spread) {
   }
 
   /**
-   * A message up to which a member has read. Its time, if known, tells which room of that id it is
-   * of.
+   * A message up to which a member has read. Its time, if known, tells it from others of that id.
    */
   record Mark(String room, long id, @Nullable Instant time) {}
 

@@ -61,7 +61,9 @@ final class Unread extends AbstractIterator<Message> {
   private boolean fetchMore() {
     while (batch.hasMore() && !fetched.hasNext()) {
       Batch next = messages.fetch(user, Map.of(room, batch.next()), limit, Reader.UNREAD).get(room);
-      if (next == null) {
+      // A replica that lags, or a new primary, starts again at the mark.
+      if (next == null
+          || next.messages().stream().anyMatch(each -> each.id() <= batch.next().id())) {
         return false;
       }
       batch = next;

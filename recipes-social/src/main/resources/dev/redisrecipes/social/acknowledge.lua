@@ -7,11 +7,13 @@
 local own, room = KEYS[4], open_room(KEYS[1], KEYS[2], KEYS[3])
 local user, wanted = ARGV[1], tonumber(ARGV[2])
 local mark = mark_of(room, user)
-if not mark or (ARGV[3] ~= '' and tonumber(ARGV[3]) < room.created) then
+if not mark then
   return 0
 end
 local last = last_id(room)
-if wanted > last then
+if ARGV[3] ~= '' and not is_same_message(room, wanted, tonumber(ARGV[3]), last) then
+  return 0
+elseif wanted > last then
   return -1
 end
 run_even_when_full(room.hash)

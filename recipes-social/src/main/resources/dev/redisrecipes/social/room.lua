@@ -27,6 +27,24 @@ local function mark_of(room, user)
   return room and tonumber(redis.call('ZSCORE', room.marks, user) or '')
 end
 
+-- The time of a message up to the last, or of the room's creation for one that has been dropped.
+local function time_of(room, id)
+  if id <= room.dropped then
+    return room.created
+  end
+  local stored = redis.call('LINDEX', room.messages, id - room.dropped - 1)
+  return #stored >= 7 and struct.unpack('>I7', stored) or 0
+end
+
+-- Whether an id still means the message of this time. Ids are used again after Redis has lost
+-- writes, and by a new room with the id of a deleted one.
+local function is_same_message(room, id, time, last)
+  if id <= room.dropped then
+    return time >= room.created
+  end
+  return id <= last and time == time_of(room, id)
+end
+
 local function count_own(own, after, up_to)
   return redis.call('ZCOUNT', own, after + 1, up_to)
 end
@@ -55,7 +73,7 @@ local function trim(room, last)
 end
 
 -- The messages from one id towards another, either way, as far as about 256 KiB go. They come in
--- lots of up to 32, each in rising order.
+-- lots of up to 32, each in rising order. It also returns the id that would come next.
 local function read_messages(room, from, to, step)
   local lots, bytes = {}, 0
   while (to - from) * step >= 0 and bytes < 262144 do
@@ -67,5 +85,5 @@ local function read_messages(room, from, to, step)
     end
     lots[#lots + 1], from = lot, far + step
   end
-  return lots
+  return lots, from
 end

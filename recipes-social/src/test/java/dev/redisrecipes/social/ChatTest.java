@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.embedded.EmbeddedRedis;
+import dev.redisrecipes.spi.Key;
+import dev.redisrecipes.spi.Partitions;
 import dev.redisrecipes.testing.Background;
 import dev.redisrecipes.testing.FaultProxy;
 import java.time.Duration;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -204,6 +207,46 @@ class ChatTest extends SocialFixture {
     chat.send("r", "m0", "new");
     chat.acknowledge("m1", List.of(old));
     assertThat(chat.unread("m1", 5)).map(Message::text).containsExactly("new");
+  }
+
+  @Test
+  void acknowledgingAMessageThatRedisLostMarksNoOther() {
+    chat.createRoom("r", Set.of("ada", "bob"));
+    chat.send("r", "ada", "lost");
+    List<Message> lost = chat.unread("bob", 5);
+    loseAdasOnlyMessage();
+    chat.acknowledge("bob", lost);
+    Message real = chat.send("r", "ada", "real");
+    chat.acknowledge("bob", lost);
+    assertThat(chat.unread("bob", 5)).containsExactly(real);
+  }
+
+  @Test
+  void aListenerSkipsNoMessageThatTookTheIdOfALostOne() {
+    chat.createRoom("r", Set.of("ada", "bob"));
+    chat.send("r", "ada", "lost");
+    CompletableFuture<Void> replaced = new CompletableFuture<>();
+    closeLater(
+        chat.listen(
+            "bob",
+            message -> {
+              heard.add(message);
+              replaced.join();
+            }));
+    eventually().until(() -> heard.size() == 1);
+    loseAdasOnlyMessage();
+    chat.send("r", "ada", "real");
+    chat.send("r", "ada", "next");
+    replaced.complete(null);
+    eventually().until(() -> heard.stream().anyMatch(message -> message.id() == 2));
+    assertThat(heard).map(Message::text).containsExactly("lost", "real", "next");
+  }
+
+  private void loseAdasOnlyMessage() {
+    Key room =
+        Partitions.of(recipes.backend(), "chat", "support", 16).of("r").part("room").part("r");
+    jedis.rpop(room.part("messages").toString());
+    jedis.zadd(room.part("marks").toString(), 0, "ada");
   }
 
   @Test

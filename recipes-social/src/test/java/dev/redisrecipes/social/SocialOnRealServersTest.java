@@ -1,9 +1,13 @@
 package dev.redisrecipes.social;
 
+import static dev.redisrecipes.testing.Eventually.eventually;
+import static dev.redisrecipes.testing.Eventually.holdsFor;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.redisrecipes.Durability;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.RefusedException;
 import dev.redisrecipes.embedded.junit.NeedsRedisProcess;
@@ -15,6 +19,7 @@ import dev.redisrecipes.testing.Servers;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 @NeedsRedisProcess
@@ -77,6 +82,26 @@ class SocialOnRealServersTest {
         assertThat(board.delete(article) && users.remove(user)).isTrue();
         assertThat(raffle.draw("gold", 2)).containsExactly("ada");
         raffle.delete();
+      }
+    }
+  }
+
+  @Test
+  void aListenerHearsAMessageOnlyOnceTheReplicaHasIt() {
+    try (Servers servers = new Servers()) {
+      RedisProcess primary = servers.start();
+      RedisProcess replica = servers.startReplicaOf(primary);
+      try (Recipes recipes = Recipes.connect(primary.uri());
+          Recipes hasty = Recipes.builder().durability(Durability.none()).connect(primary.uri())) {
+        Chat chat = Chat.of(recipes, "main");
+        String room = chat.createRoom(Set.of("ada", "bob"));
+        List<Message> heard = new CopyOnWriteArrayList<>();
+        var unused = chat.listen("bob", heard::add);
+        Servers.pause(replica);
+        Message sent = Chat.of(hasty, "main").send(room, "ada", "hi");
+        holdsFor(ofMillis(400), heard::isEmpty);
+        Servers.resume(replica);
+        eventually().until(() -> heard.equals(List.of(sent)));
       }
     }
   }
