@@ -38,16 +38,18 @@ final class CallTable {
 
   void print() throws Exception {
     bench.admin().configSet("slowlog-log-slower-than", Long.toString(SLOW_SCRIPT.toNanos() / 1000));
-    addColumns(bench.uri(), USUAL_ENTRIES, () -> {});
+    addColumns(bench.uri(), USUAL_ENTRIES, 1.5, () -> {});
     if (!bench.isQuick()) {
-      addColumns(bench.uri(), 10 * USUAL_ENTRIES, () -> {});
+      addColumns(bench.uri(), 10 * USUAL_ENTRIES, 1.5, () -> {});
       Relay relay = bench.closeLater(new Relay(bench.uri()));
-      addColumns(relay.uri(), USUAL_ENTRIES, () -> relay.delayBy(NETWORK_DELAY));
+      // Over a slow network both sides wait for it, and batching has nothing to gain.
+      addColumns(relay.uri(), USUAL_ENTRIES, 0.9, () -> relay.delayBy(NETWORK_DELAY));
     }
     rows.values().forEach(System.out::println);
   }
 
-  private void addColumns(URI uri, int entries, Runnable oncePrepared) throws Exception {
+  private void addColumns(URI uri, int entries, double targetUnderLoad, Runnable oncePrepared)
+      throws Exception {
     bench.admin().flushAll();
     try (Recipes recipes = Recipes.connect(uri);
         RedisClient jedis = Bench.pooled(uri, 64)) {
@@ -67,7 +69,7 @@ final class CallTable {
         bench.admin().slowlogReset();
         row.append(cell(race(pair, 1, entries), 0.9));
         reportSlowScripts(pair, entries);
-        row.append(cell(race(pair, 64, entries), 1.5));
+        row.append(cell(race(pair, 64, entries), targetUnderLoad));
       }
     }
   }

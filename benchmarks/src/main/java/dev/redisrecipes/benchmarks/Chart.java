@@ -64,7 +64,7 @@ public final class Chart {
       chart.line(
           column,
           calls.stream().flatMapToDouble(row -> ratio(row.get(column)).stream()),
-          column.startsWith("64") ? 1.5 : 0.9);
+          column.startsWith("64") && !column.contains("ms") ? 1.5 : 0.9);
     }
     return chart.toSvg();
   }
