@@ -72,6 +72,23 @@ final class Generation {
     return outcome.found();
   }
 
+  long size() {
+    List<Snapshot> snapshots =
+        partitions.stream().map(partition -> partition.sync().snapshot()).toList();
+    checkNotGone(snapshots);
+    return snapshots.stream()
+        .flatMap(snapshot -> snapshot.segments.stream())
+        .mapToLong(LiveSegment::liveCount)
+        .sum();
+  }
+
+  /** An absent partition is an empty one, unless the whole generation is being deleted. */
+  void checkNotGone(List<Snapshot> snapshots) {
+    if (snapshots.stream().anyMatch(Snapshot::isAbsent) && !exists(Effect.READ)) {
+      throw new Gone();
+    }
+  }
+
   boolean exists(Effect read) {
     Partition first = partitions.get(0);
     return first.backend.run(Call.command(read, "EXISTS").key(first.key)).asLong() == 1;

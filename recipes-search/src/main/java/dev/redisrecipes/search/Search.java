@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.cache.Cache;
 import com.google.common.collect.Lists;
 import dev.redisrecipes.spi.Backend;
-import dev.redisrecipes.spi.Effect;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -57,11 +56,7 @@ final class Search {
       if (!fetch(partition -> plan(partition, segments))) {
         continue;
       }
-      // An absent partition is an empty one, unless the whole generation is being deleted.
-      if (Arrays.stream(snapshots).anyMatch(Snapshot::isAbsent)
-          && !generation.exists(Effect.READ)) {
-        throw new Generation.Gone();
-      }
+      generation.checkNotGone(Arrays.asList(snapshots));
       Ranking ranking = new Ranking(query);
       Bm25 bm25 = new Bm25(query, segments);
       segments.forEach(segment -> ranking.collect(segment, bm25));

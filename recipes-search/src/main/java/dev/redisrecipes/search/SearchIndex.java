@@ -145,7 +145,7 @@ public final class SearchIndex {
 
   /** The number of documents. */
   public long size() {
-    return search(Query.all().limit(0)).total();
+    return using(false, false, Generation::size).orElse(0L);
   }
 
   /**
