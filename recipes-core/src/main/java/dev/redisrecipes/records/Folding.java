@@ -6,8 +6,15 @@ import java.util.regex.Pattern;
 
 /** Reduces text to what a reader takes for the same. */
 final class Folding {
-  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cf}\\x{FE00}-\\x{FE0F}]");
-  private static final Pattern SPACES = Pattern.compile("(?U)\\s+");
+  /** Format characters, and the joiners, fillers and variation selectors that show nothing. */
+  private static final Pattern INVISIBLE =
+      Pattern.compile(
+          "[\\p{Cf}\\x{34F}\\x{115F}\\x{1160}\\x{17B4}\\x{17B5}\\x{180B}-\\x{180F}"
+              + "\\x{FE00}-\\x{FE0F}\\x{E0100}-\\x{E01EF}]");
+
+  /** A blank Braille cell is one too. */
+  private static final Pattern SPACES = Pattern.compile("(?U)[\\s\\x{2800}]+");
+
   private static final Pattern ACCENTS = Pattern.compile("\\p{InCombiningDiacriticalMarks}");
 
   private Folding() {}

@@ -11,13 +11,13 @@ import dev.redisrecipes.Recipes;
 import dev.redisrecipes.RefusedException;
 import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.spi.Backend;
+import dev.redisrecipes.spi.Cursors;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Limits;
 import dev.redisrecipes.spi.Payloads;
 import dev.redisrecipes.spi.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -54,7 +54,6 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class RecordStore<T> {
-  private static final int LARGEST_PAGE = 1000;
 
   private final Shape<T> shape;
   private final UniqueFields unique;
@@ -255,17 +254,16 @@ public final class RecordStore<T> {
 
   /** The first 1 to 1,000 records, in the order of their ids' UTF-8 bytes. */
   public Page<Stored<T>> list(int limit) {
-    return list(limit, "");
+    return listAfter(limit, "");
   }
 
   /** The page at a cursor. No record that stays is skipped or repeated. */
   public Page<Stored<T>> list(int limit, String cursor) {
-    Limits.between(limit, 1, LARGEST_PAGE, "page size");
-    checkArgument(
-        cursor.matches("[\\w-]*") && cursor.length() % 4 != 1,
-        "This is not the cursor of a RecordStore: %s",
-        cursor);
-    String last = new String(Base64.getUrlDecoder().decode(cursor), UTF_8);
+    return listAfter(limit, new String(Cursors.decode(rows.listName(), cursor, 1), UTF_8));
+  }
+
+  private Page<Stored<T>> listAfter(int limit, String last) {
+    Cursors.pageSize(limit);
     List<Stored<T>> items = new ArrayList<>();
     while (items.size() < limit) {
       int wanted = limit - items.size();
@@ -276,9 +274,7 @@ public final class RecordStore<T> {
       }
       last = ids.get(wanted - 1);
     }
-    return new Page<>(
-        items,
-        Optional.of(Base64.getUrlEncoder().withoutPadding().encodeToString(last.getBytes(UTF_8))));
+    return new Page<>(items, Optional.of(Cursors.encode(rows.listName(), last.getBytes(UTF_8))));
   }
 
   private Rows.Change whole(String id, String condition, T record, boolean dropsOthers) {

@@ -222,6 +222,11 @@ final class Rows {
         .arg(id);
   }
 
+  /** What tells this store's cursors from another's. */
+  String listName() {
+    return partitions.get(0).ids().toString();
+  }
+
   private Key recordKey(String id) {
     return partitionOf(id).records().part(id);
   }

@@ -226,8 +226,9 @@ class RecordStoreTest extends Fixture {
     IntStream.range(0, 95).forEach(i -> all.put("é" + i, User.named("u" + i)));
     plain.putAll(all);
     RecordStore.of(recipes, "plain", Codec.json(User.class)).setField("é3", "visits", "many");
-    List<Stored<User>> seen = new ArrayList<>();
-    for (Optional<String> cursor = Optional.of(""); cursor.isPresent(); ) {
+    Page<Stored<User>> first = plain.list(10);
+    List<Stored<User>> seen = new ArrayList<>(first.items());
+    for (Optional<String> cursor = first.next(); cursor.isPresent(); ) {
       Page<Stored<User>> page = plain.list(10, cursor.get());
       seen.addAll(page.items());
       cursor = page.next();

@@ -37,7 +37,11 @@ import java.util.regex.Pattern;
  */
 public final class Users {
   private static final String LOGIN = "login";
-  private static final Pattern VISIBLE = Pattern.compile("[^\\p{C}\\p{Z}\\p{M}]");
+
+  /** Hangul fillers count as letters, and a blank Braille cell as a symbol. */
+  private static final Pattern VISIBLE =
+      Pattern.compile("[^\\p{C}\\p{Z}\\p{M}\\x{115F}\\x{1160}\\x{3164}\\x{FFA0}\\x{2800}]");
+
   private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 
   private record Account(String login, Map<String, String> profile) {
@@ -101,11 +105,14 @@ public final class Users {
 
   /** The first 1 to 1,000 users, in the order of their ids. */
   public Page<User> list(int limit) {
-    return list(limit, "");
+    return usersOn(accounts.list(limit));
   }
 
   public Page<User> list(int limit, String cursor) {
-    Page<Stored<Account>> page = accounts.list(limit, cursor);
+    return usersOn(accounts.list(limit, cursor));
+  }
+
+  private static Page<User> usersOn(Page<Stored<Account>> page) {
     return new Page<>(
         page.items().stream()
             .flatMap(stored -> Packed.unlessDamaged(() -> stored.value().as(stored.id())).stream())

@@ -71,4 +71,25 @@ class UsersTest extends SocialFixture {
     assertThat(users.find(id).orElseThrow().profile()).containsOnlyKeys(names("f", 8));
     assertThat(users.editProfile("none", Map.of())).isEmpty();
   }
+
+  @Test
+  void charactersThatShowNothingMakeNoNewLogin() {
+    Users people = Users.of(recipes, "blanks");
+    assertThat(people.signUp("ada", Map.of())).isPresent();
+    for (int blank : List.of(0x3164, 0xFFA0, 0x115F, 0x2800, 0x34F, 0x180B, 0xE0100)) {
+      String nothing = Character.toString(blank);
+      assertThat(people.signUp("ada" + nothing, Map.of())).isEmpty();
+      assertThatThrownBy(() -> people.signUp(nothing, Map.of())).hasMessageContaining("no visible");
+    }
+  }
+
+  @Test
+  void aDamagedCursorOrAnotherListsIsRefused() {
+    Users people = Users.of(recipes, "paged");
+    names("u", 2).forEach(login -> assertThat(people.signUp(login, Map.of())).isPresent());
+    String cursor = people.list(1).next().orElseThrow();
+    assertThatThrownBy(() -> people.list(1, "zz")).hasMessageContaining("cursor");
+    assertThatThrownBy(() -> Users.of(recipes, "other").list(1, cursor))
+        .hasMessageContaining("cursor");
+  }
 }
