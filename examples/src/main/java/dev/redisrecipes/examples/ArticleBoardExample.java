@@ -3,7 +3,7 @@ package dev.redisrecipes.examples;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.social.Article;
 import dev.redisrecipes.social.ArticleBoard;
-import dev.redisrecipes.social.Listing;
+import dev.redisrecipes.social.ArticleList;
 import dev.redisrecipes.social.Vote;
 
 /** A front page that votes and time rank. */
@@ -19,10 +19,10 @@ public final class ArticleBoardExample {
       System.out.println(board.vote("cy", locks.id(), Vote.UP));
       System.out.println(board.vote("cy", locks.id(), Vote.UP));
 
-      for (Article article : board.list(Listing.byScore(), 25).items()) {
+      for (Article article : board.list(ArticleList.byScore(), 25).items()) {
         System.out.println(article.upVotes() + " " + article.title());
       }
-      System.out.println("In java: " + board.count(Listing.byTime().inGroup("java")));
+      System.out.println("In java: " + board.count(ArticleList.byTime().inGroup("java")));
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
+import dev.redisrecipes.spi.Progress;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import java.util.ArrayList;

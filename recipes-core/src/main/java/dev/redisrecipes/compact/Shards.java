@@ -13,6 +13,7 @@ import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Limits;
+import dev.redisrecipes.spi.Progress;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.StoredSettings;
 import java.util.Arrays;

@@ -180,17 +180,17 @@ public final class ArticleBoard {
   }
 
   /** The first 1 to 1,000 articles of a list. */
-  public Page<Article> list(Listing listing, int limit) {
-    return list(listing, limit, TOP);
+  public Page<Article> list(ArticleList list, int limit) {
+    return list(list, limit, TOP);
   }
 
-  public Page<Article> list(Listing listing, int limit, String cursor) {
-    return list(listing, limit, Cursors.decode(index + " " + listing, cursor, PLACE_BYTES));
+  public Page<Article> list(ArticleList list, int limit, String cursor) {
+    return list(list, limit, Cursors.decode(index + " " + list, cursor, PLACE_BYTES));
   }
 
   /** How many articles a list has. */
-  public long count(Listing listing) {
-    byte[] from = Bytes.concat(new byte[] {'['}, listing.prefix());
+  public long count(ArticleList list) {
+    byte[] from = Bytes.concat(new byte[] {'['}, list.prefix());
     return read(Call.command(Effect.READ, "ZLEXCOUNT")
             .key(index)
             .arg(from)
@@ -198,16 +198,12 @@ public final class ArticleBoard {
         .asLong();
   }
 
-  private Page<Article> list(Listing listing, int limit, byte[] after) {
+  private Page<Article> list(ArticleList list, int limit, byte[] after) {
     Cursors.pageSize(limit);
     List<Article> found = new ArrayList<>();
     while (found.size() < limit) {
       Reply reply =
-          read(
-              LIST.call(articles, index)
-                  .arg(listing.prefix())
-                  .arg(after)
-                  .arg(limit - found.size()));
+          read(LIST.call(articles, index).arg(list.prefix()).arg(after).arg(limit - found.size()));
       List<String> ids = new ArrayList<>();
       for (Reply place : reply.get(0).items()) {
         after = place.asBytes();
@@ -218,7 +214,7 @@ public final class ArticleBoard {
         return new Page<>(found, Optional.empty());
       }
     }
-    return new Page<>(found, Optional.of(Cursors.encode(index + " " + listing, after)));
+    return new Page<>(found, Optional.of(Cursors.encode(index + " " + list, after)));
   }
 
   private boolean setGroup(String articleId, String group, boolean member) {

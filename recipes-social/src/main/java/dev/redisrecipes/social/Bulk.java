@@ -2,9 +2,7 @@ package dev.redisrecipes.social;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.Page;
-import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.spi.Limits;
 import dev.redisrecipes.spi.Reply;
 import java.util.ArrayList;
@@ -20,19 +18,6 @@ final class Bulk {
   /** Checks ids, and drops repeats. */
   static List<String> names(Collection<String> names, String what) {
     return names.stream().map(name -> Limits.name(name, what)).distinct().toList();
-  }
-
-  /** Writes batch after batch. A failure after the first is no longer "surely not applied". */
-  static <B, R> List<R> inTurn(List<B> batches, Function<B, R> write) {
-    List<R> results = new ArrayList<>();
-    try {
-      batches.forEach(batch -> results.add(write.apply(batch)));
-    } catch (UnavailableException e) {
-      throw results.isEmpty()
-          ? e
-          : new OutcomeUnknownException("Only a part of the work is done. " + e.getMessage(), e);
-    }
-    return results;
   }
 
   /** Reads a list to its end. The first page has the cursor null. */

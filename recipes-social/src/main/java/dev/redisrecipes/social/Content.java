@@ -44,10 +44,9 @@ record Content(String text, Map<String, String> attributes) {
           write(out, value);
         });
     byte[] bytes = out.toByteArray();
+    int size = bytes.length - Integer.BYTES * (leading.length + 1 + 2 * attributes.size());
     checkArgument(
-        bytes.length <= MOST_BYTES,
-        "The text and attributes have %s bytes, but the limit is 64 KiB",
-        bytes.length);
+        size <= MOST_BYTES, "The text and attributes have %s bytes, but the limit is 64 KiB", size);
     return bytes;
   }
 

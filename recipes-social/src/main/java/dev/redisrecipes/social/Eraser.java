@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * posts that it saw, so a late one spares those of a new user with the same id.
  */
 record Eraser(Spread spread) {
-  private static final Script BEGIN = Script.load(Eraser.class, "begin-erasing", Effect.ONCE);
+  static final Script BEGIN = Script.load(Eraser.class, "begin-erasing", Effect.ONCE);
   private static final Script NEXT = Script.load(Eraser.class, "next-to-erase", Effect.CONFIRMED);
 
   void erase(String user, Reach reach) {

@@ -27,14 +27,18 @@ record FanOut(Spread spread) {
   private static final Script DELIVER = Script.load(FanOut.class, "deliver", Effect.CONFIRMED);
   private static final Script WITHDRAW = Script.load(FanOut.class, "withdraw", Effect.CONFIRMED);
   private static final int HOMES_IN_A_SCRIPT = 100;
+
+  /** An old post is looked for all through each timeline, so long ones go fewer at a time. */
+  private static final int ENTRIES_IN_A_SCRIPT = 100_000;
+
   private static final int REFS_IN_A_SCRIPT = 100;
 
   /** An author, and the score and name of the last follower that their posts have reached. */
-  private record Progress(String author, String score, String follower) {}
+  private record Reached(String author, String score, String follower) {}
 
   /** Runs a step that may be old, and whose posts may have been deleted since. */
   List<String> run(List<String> step) {
-    ListMultimap<Progress, PostRef> posts = postsOf(step);
+    ListMultimap<Reached, PostRef> posts = postsOf(step);
     if (isAdding(step)) {
       posts
           .values()
@@ -54,25 +58,25 @@ record FanOut(Spread spread) {
     spread.writeAll(
         Lists.transform(
             Lists.partition(refs, REFS_IN_A_SCRIPT),
-            some -> publish(false, new Progress(author, "", ""), some)));
+            some -> publish(false, new Reached(author, "", ""), some)));
   }
 
-  private List<String> advance(List<String> step, ListMultimap<Progress, PostRef> posts) {
+  private List<String> advance(List<String> step, ListMultimap<Reached, PostRef> posts) {
     boolean adding = isAdding(step);
     int homeSize = Reach.of(step.get(1)).homeSize();
-    List<Progress> authors = List.copyOf(posts.keySet());
+    List<Reached> authors = List.copyOf(posts.keySet());
     Iterator<Reply> replies =
         spread
             .writeAll(Lists.transform(authors, each -> publish(adding, each, posts.get(each))))
             .iterator();
     List<Call> deliveries = new ArrayList<>();
     List<String> rest = new ArrayList<>(step.subList(0, 2));
-    for (Progress progress : authors) {
+    for (Reached reached : authors) {
       Reply reply = replies.next();
       List<String> followers = Bulk.texts(reply.get(0));
-      List<List<Key>> batches = homesOf(followers);
+      List<List<Key>> batches = homesOf(followers, homeSize);
       String score = reply.get(1).asText();
-      for (PostRef ref : posts.get(progress)) {
+      for (PostRef ref : posts.get(reached)) {
         batches.forEach(
             keys ->
                 deliveries.add(
@@ -88,9 +92,10 @@ record FanOut(Spread spread) {
   }
 
   /** The keys of each script: a partition, and some home timelines in it. */
-  private List<List<Key>> homesOf(List<String> users) {
+  private List<List<Key>> homesOf(List<String> users, int homeSize) {
+    int most = Math.min(HOMES_IN_A_SCRIPT, ENTRIES_IN_A_SCRIPT / homeSize);
     List<List<Key>> batches = new ArrayList<>();
-    for (List<String> batch : spread.batches(users, user -> user, HOMES_IN_A_SCRIPT)) {
+    for (List<String> batch : spread.batches(users, user -> user, most)) {
       Key partition = spread.partitionOf(batch.get(0));
       batches.add(
           Stream.concat(Stream.of(partition), batch.stream().map(partition.part(Feeds.HOME)::part))
@@ -99,8 +104,8 @@ record FanOut(Spread spread) {
     return batches;
   }
 
-  private Call publish(boolean adding, Progress progress, List<PostRef> refs) {
-    String author = progress.author();
+  private Call publish(boolean adding, Reached reached, List<PostRef> refs) {
+    String author = reached.author();
     Key partition = spread.partitionOf(author);
     Call call =
         PUBLISH.call(
@@ -108,7 +113,7 @@ record FanOut(Spread spread) {
             Relation.removalsIn(partition),
             spread.key(Feeds.PROFILE, author),
             spread.key(Follows.FOLLOWERS, author));
-    call.arg(adding).arg(author).arg(progress.score()).arg(progress.follower());
+    call.arg(adding).arg(author).arg(reached.score()).arg(reached.follower());
     refs.forEach(ref -> call.arg(ref.bytes));
     return call;
   }
@@ -117,11 +122,11 @@ record FanOut(Spread spread) {
     return step.get(0).equals("post");
   }
 
-  private static ListMultimap<Progress, PostRef> postsOf(List<String> step) {
-    ListMultimap<Progress, PostRef> posts = LinkedListMultimap.create();
+  private static ListMultimap<Reached, PostRef> postsOf(List<String> step) {
+    ListMultimap<Reached, PostRef> posts = LinkedListMultimap.create();
     for (List<String> words : Lists.partition(step.subList(2, step.size()), 6)) {
       PostRef ref = PostRef.of(words);
-      posts.put(new Progress(ref.author, words.get(4), words.get(5)), ref);
+      posts.put(new Reached(ref.author, words.get(4), words.get(5)), ref);
     }
     return posts;
   }

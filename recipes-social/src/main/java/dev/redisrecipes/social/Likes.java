@@ -6,12 +6,10 @@ import dev.redisrecipes.Page;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.social.Relation.Link;
 import dev.redisrecipes.spi.Backend;
-import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Limits;
 import dev.redisrecipes.spi.Partitions;
 import dev.redisrecipes.spi.Reply;
-import dev.redisrecipes.spi.Script;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
@@ -33,18 +31,23 @@ import java.util.Set;
  *   <li><b>Slots.</b> Users and items spread over 16 partitions by default. While one migrates, its
  *       writes can be held up until it has moved.
  *   <li><b>Memory.</b> Nothing has a TTL, so nothing is evicted. A full Redis refuses likes, and
- *       still takes them back. Reads write nothing.
+ *       still takes them back and erases. Reads write nothing.
  * </ul>
  */
 public final class Likes {
-  private static final Script MIRROR = Script.load(Likes.class, "mirror-link", Effect.CONFIRMED);
-
+  private final LikeLinks links;
   private final Relation relation;
 
   private Likes(Builder builder) {
-    this.relation =
-        relationIn(
-            new Spread(builder.backend, "likes", builder.name, builder.partitions, Likes::runStep));
+    this.links =
+        new LikeLinks(
+            new Spread(
+                builder.backend,
+                "likes",
+                builder.name,
+                builder.partitions,
+                (same, step) -> new LikeLinks(same).run(step)));
+    this.relation = links.relation();
   }
 
   /** The likes of this name, with the default settings. */
@@ -78,6 +81,19 @@ public final class Likes {
   @CanIgnoreReturnValue
   public long unlikeAll(String user, Collection<String> items) {
     return change(false, user, items);
+  }
+
+  /**
+   * Removes every like of an item, from its users' lists too. It takes as long as that takes, and
+   * goes on in the background after a failure. Stop new likes of the item first.
+   */
+  public void eraseItem(String item) {
+    links.eraseItem(Limits.name(item, "item"));
+  }
+
+  /** As {@link #eraseItem}, for every like by a user. */
+  public void eraseUser(String user) {
+    links.eraseUser(Limits.name(user, "user"));
   }
 
   public boolean hasLiked(String user, String item) {
@@ -132,8 +148,8 @@ public final class Likes {
 
   private long change(boolean liking, String user, Collection<String> items) {
     Limits.name(user, "user");
-    List<Link> links = Lists.transform(Bulk.names(items, "item"), item -> new Link(user, item));
-    return relation.change(liking, links, "", change -> copy(relation, change)).changed();
+    List<String> distinct = Bulk.names(items, "item");
+    return links.change(liking, Lists.transform(distinct, item -> new Link(user, item))).changed();
   }
 
   private Key itemsOf(String user) {
@@ -142,23 +158,6 @@ public final class Likes {
 
   private Key usersOf(String item) {
     return relation.reverse(Limits.name(item, "item"));
-  }
-
-  private static Relation relationIn(Spread spread) {
-    return new Relation(spread, "user", "item");
-  }
-
-  private static List<String> runStep(Spread spread, List<String> step) {
-    Relation relation = relationIn(spread);
-    copy(relation, relation.reread(step));
-    return Spread.DONE;
-  }
-
-  private static void copy(Relation relation, Relation.Change change) {
-    relation
-        .spread()
-        .writeAll(
-            Lists.transform(change.links(), link -> relation.mirror(MIRROR, link, change.asOf())));
   }
 
   /** The settings of a handle. */

@@ -7,6 +7,7 @@ import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Outbox;
+import dev.redisrecipes.spi.Progress;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import java.nio.ByteBuffer;
@@ -54,7 +55,7 @@ record Posts(Spread spread) {
           new Draft(post, post.id == null ? newIdBeside(post.author) : post.id, drafts.size()));
     }
     Map<Integer, Post> stored = new TreeMap<>();
-    Bulk.inTurn(
+    Progress.inTurn(
             spread.batches(drafts, draft -> draft.id, POSTS_IN_A_STEP), batch -> add(batch, reach))
         .forEach(stored::putAll);
     stored.forEach(

@@ -11,6 +11,7 @@ import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Limits;
 import dev.redisrecipes.spi.Pager;
+import dev.redisrecipes.spi.Progress;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import java.nio.ByteBuffer;
@@ -71,7 +72,7 @@ public final class Raffle {
   /** Returns how many entries are new. It is atomic only in parts, and can be repeated. */
   @CanIgnoreReturnValue
   public long enterAll(Collection<String> newEntrants) {
-    return Bulk.inTurn(
+    return Progress.inTurn(
             Lists.partition(Bulk.names(newEntrants, "entrant"), BATCH),
             some -> {
               Call call = ENTER.call(raffle, entrants);
@@ -116,11 +117,9 @@ public final class Raffle {
     Limits.between(count, 1, 1_000_000, "count of winners");
     List<String> winners = new ArrayList<>();
     List<Integer> batches = IntStream.rangeClosed(0, (count - 1) / BATCH).boxed().toList();
-    var unused =
-        Bulk.inTurn(
-            batches,
-            batch ->
-                winners.size() == batch * BATCH && winners.addAll(drawBatch(tier, count, batch)));
+    Progress.inTurn(
+        batches,
+        batch -> winners.size() == batch * BATCH && winners.addAll(drawBatch(tier, count, batch)));
     return List.copyOf(winners);
   }
 

@@ -9,6 +9,7 @@ import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Outbox;
 import dev.redisrecipes.spi.Pager;
+import dev.redisrecipes.spi.Progress;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import java.util.ArrayList;
@@ -71,7 +72,7 @@ record Relation(Spread spread, String forwardPart, String reversePart) {
   /** Adds or removes distinct links, and hands each change to {@code copy}. */
   Outcome change(boolean adding, List<Link> links, String settings, Consumer<Change> copy) {
     List<Outcome> outcomes =
-        Bulk.inTurn(
+        Progress.inTurn(
             spread.batches(links, Link::from, LINKS_IN_A_STEP),
             batch -> {
               Key partition = spread.partitionOf(batch.get(0).from());

@@ -9,6 +9,7 @@ import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Outbox;
+import dev.redisrecipes.spi.Progress;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import java.time.Duration;
@@ -58,7 +59,7 @@ record Rooms(Spread spread) {
   }
 
   long join(String room, List<String> users) {
-    return Bulk.inTurn(
+    return Progress.inTurn(
             Lists.partition(users, USERS_IN_A_SCRIPT),
             some -> join(room, call(JOIN, room).arg(room).arg("").arg(""), some))
         .stream()

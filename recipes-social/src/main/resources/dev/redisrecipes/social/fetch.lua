@@ -22,9 +22,12 @@ position = math.max(position, room.dropped)
 if ARGV[5] == '1' and unread < last - read then
   position = unread == 0 and last or past_own(own, position, last)
 end
-local messages, after = read_messages(room, position + 1, math.min(position + ARGV[4], last), 1)
-if ARGV[6] == '1' and #messages > 0 then
+local messages = read_messages(room, position + 1, math.min(position + ARGV[4], last), 1)
+local lot = messages[#messages]
+if lot and ARGV[6] == '1' then
   run_even_when_full(room.hash)
   redis.call('HINCRBY', room.hash, 'dropped', '0')
 end
-return { time_of(room, after - 1), position, last, missed, unread, messages }
+-- Only a listener goes on from a position after an empty fetch.
+local time = lot and time_in(lot[#lot]) or ARGV[5] == '1' and 0 or time_of(room, position)
+return { time, position, last, missed, unread, messages }

@@ -11,5 +11,4 @@ local last, from = last_id(room), tonumber(ARGV[2])
 if from < 0 or from > last then
   from = last
 end
-local messages = read_messages(room, from, math.max(from - ARGV[3], room.dropped) + 1, -1)
-return { from, room.dropped, messages }
+return { from, room.dropped, read_messages(room, from, math.max(from - ARGV[3], room.dropped) + 1, -1) }

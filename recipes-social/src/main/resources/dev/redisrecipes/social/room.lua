@@ -27,13 +27,16 @@ local function mark_of(room, user)
   return room and tonumber(redis.call('ZSCORE', room.marks, user) or '')
 end
 
+local function time_in(stored)
+  return #stored >= 7 and struct.unpack('>I7', stored) or 0
+end
+
 -- The time of a message up to the last, or of the room's creation for one that has been dropped.
 local function time_of(room, id)
   if id <= room.dropped then
     return room.created
   end
-  local stored = redis.call('LINDEX', room.messages, id - room.dropped - 1)
-  return #stored >= 7 and struct.unpack('>I7', stored) or 0
+  return time_in(redis.call('LINDEX', room.messages, id - room.dropped - 1))
 end
 
 -- Whether an id still means the message of this time. Ids are used again after Redis has lost
@@ -73,7 +76,7 @@ local function trim(room, last)
 end
 
 -- The messages from one id towards another, either way, as far as about 256 KiB go. They come in
--- lots of up to 32, each in rising order. It also returns the id that would come next.
+-- lots of up to 32, each in rising order.
 local function read_messages(room, from, to, step)
   local lots, bytes = {}, 0
   while (to - from) * step >= 0 and bytes < 262144 do
@@ -85,5 +88,5 @@ local function read_messages(room, from, to, step)
     end
     lots[#lots + 1], from = lot, far + step
   end
-  return lots, from
+  return lots
 end

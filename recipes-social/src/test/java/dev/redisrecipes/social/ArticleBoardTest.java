@@ -52,11 +52,11 @@ class ArticleBoardTest extends SocialFixture {
     server.advanceClock(ofMinutes(10));
     board.post("bob", "new", "");
     board.vote("u1", old, Vote.UP);
-    assertThat(titles(Listing.byScore())).containsExactly("new", "old");
+    assertThat(titles(ArticleList.byScore())).containsExactly("new", "old");
     server.advanceClock(Duration.ofDays(6));
     board.vote("u2", old, Vote.UP);
-    assertThat(titles(Listing.byScore())).containsExactly("old", "new");
-    assertThat(titles(Listing.byTime())).containsExactly("new", "old");
+    assertThat(titles(ArticleList.byScore())).containsExactly("old", "new");
+    assertThat(titles(ArticleList.byTime())).containsExactly("new", "old");
     server.advanceClock(Duration.ofDays(1));
     assertThat(board.vote("u2", old, Vote.NONE)).isEqualTo(VoteResult.CLOSED);
   }
@@ -70,13 +70,13 @@ class ArticleBoardTest extends SocialFixture {
     board.vote("bob", "a", Vote.UP);
     assertThat(board.addToGroup(last.id(), "a")).isTrue();
     assertThat(board.addToGroup(last.id(), "a")).isFalse();
-    assertThat(titles(Listing.byScore().inGroup("a"))).containsExactly("a", "last");
-    assertThat(titles(Listing.byTime().inGroup("a"))).containsExactly("last", "a");
+    assertThat(titles(ArticleList.byScore().inGroup("a"))).containsExactly("a", "last");
+    assertThat(titles(ArticleList.byTime().inGroup("a"))).containsExactly("last", "a");
     assertThat(board.removeFromGroup(last.id(), "a")).isTrue();
-    assertThat(board.count(Listing.byTime())).isEqualTo(ODD_NAMES.size() + 1);
+    assertThat(board.count(ArticleList.byTime())).isEqualTo(ODD_NAMES.size() + 1);
     assertThat(board.getAll(ODD_NAMES).keySet()).containsExactlyElementsOf(ODD_NAMES);
     for (String name : ODD_NAMES) {
-      assertThat(titles(Listing.byScore().inGroup(name))).containsExactly(name);
+      assertThat(titles(ArticleList.byScore().inGroup(name))).containsExactly(name);
       assertThat(board.delete(name)).isTrue();
     }
     board.delete(last.id());
@@ -87,13 +87,13 @@ class ArticleBoardTest extends SocialFixture {
   void pagesAreFullAndSurviveTheDeletionOfTheirAnchor() {
     List<String> ids = names("", 80);
     ids.forEach(id -> board.post(NewArticle.of("ada", "x".repeat(10_000), "").withId(id)));
-    Page<Article> first = board.list(Listing.byTime(), 70);
+    Page<Article> first = board.list(ArticleList.byTime(), 70);
     board.delete("10");
     String cursor = first.next().orElseThrow();
     assertThat(first.items()).map(Article::id).isEqualTo(Lists.reverse(ids.subList(10, 80)));
-    assertThat(board.list(Listing.byTime(), 10, cursor).map(Article::id))
+    assertThat(board.list(ArticleList.byTime(), 10, cursor).map(Article::id))
         .isEqualTo(new Page<>(Lists.reverse(ids.subList(0, 10)), Optional.empty()));
-    assertThatThrownBy(() -> board.list(Listing.byScore(), 1, cursor))
+    assertThatThrownBy(() -> board.list(ArticleList.byScore(), 1, cursor))
         .hasMessageContaining("cursor");
   }
 
@@ -114,7 +114,7 @@ class ArticleBoardTest extends SocialFixture {
         .hasMessageContainingAll("432000", "1000");
   }
 
-  private List<String> titles(Listing listing) {
+  private List<String> titles(ArticleList listing) {
     return Lists.transform(
         all(board.list(listing, 1), next -> board.list(listing, 1, next)), Article::title);
   }

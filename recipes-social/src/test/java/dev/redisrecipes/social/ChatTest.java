@@ -311,4 +311,13 @@ class ChatTest extends SocialFixture {
         .asString()
         .endsWith(":bob");
   }
+
+  @Test
+  void aMessageMayHaveAllOf64KiB() {
+    String room = chat.createRoom(Set.of("ada"));
+    NewMessage full = NewMessage.of("x".repeat(65_534)).withAttributes(Map.of("k", "v"));
+    assertThat(chat.send(room, "ada", full).id()).isEqualTo(1);
+    assertThatThrownBy(() -> chat.send(room, "ada", "x".repeat(65_537)))
+        .hasMessageContaining("65537 bytes");
+  }
 }

@@ -125,6 +125,16 @@ class CrashesTest extends SocialFixture {
   }
 
   @Test
+  void anItemsErasureIsCompleted() {
+    Likes likes = Likes.of(survivor, "main");
+    likes.eraseItem("cake");
+    likes.like("ada", "tea");
+    crashAfter(server.uri(), "itea", doomed -> Likes.of(doomed, "main").eraseItem("tea"));
+    sweep(server, survivor);
+    assertThat(likes.count("tea") + likes.countLikedBy("ada")).isZero();
+  }
+
+  @Test
   void aRoomReachesItsMembersAndItsDeletionToo() {
     Chat chat = Chat.of(survivor, "main");
     chat.deleteRoom(chat.createRoom(Set.of("cy")));

@@ -36,4 +36,23 @@ class LikesTest extends SocialFixture {
     assertThat(likes.unlikeAll("a", items)).isEqualTo(items.size());
     assertThat(keys()).noneMatch(key -> key.contains(":item:") || key.contains(":user:"));
   }
+
+  @Test
+  void erasingAnItemOrAUserClearsBothDirectionsAndNothingElse() {
+    Likes likes = Likes.of(recipes, "posts");
+    ODD_NAMES.forEach(user -> likes.likeAll(user, List.of("a", "tea")));
+    likes.likeAll("a", names("i", 1100));
+    likes.eraseItem("a");
+    assertThat(likes.count("a")).isZero();
+    assertThat(likes.likedBy("a:b", 5).items()).containsExactly("tea");
+    assertThat(likes.countLikedBy("a")).isEqualTo(1101);
+
+    likes.like("bob", "a");
+    likes.eraseUser("a");
+    assertThat(likes.countLikedBy("a")).isZero();
+    assertThat(likes.count("tea")).isEqualTo(ODD_NAMES.size() - 1);
+    assertThat(likes.whoLiked("a", 5).items()).containsExactly("bob");
+    assertThat(keys()).noneMatch(key -> key.contains(":item:i"));
+    awaitNoSteps();
+  }
 }

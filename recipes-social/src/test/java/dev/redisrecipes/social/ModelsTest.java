@@ -169,7 +169,7 @@ class ModelsTest extends SocialFixture {
         .hasSize(liked.get())
         .containsExactlyInAnyOrderElementsOf(
             USERS.stream().filter(user -> likes.hasLiked(user, "tea")).toList());
-    List<Article> listed = board.list(Listing.byScore().inGroup("g"), 10).items();
+    List<Article> listed = board.list(ArticleList.byScore().inGroup("g"), 10).items();
     assertThat(listed).hasSize(1);
     assertThat(listed.get(0).upVotes())
         .isEqualTo(1 + Collections.frequency(List.of(votes), Vote.UP));

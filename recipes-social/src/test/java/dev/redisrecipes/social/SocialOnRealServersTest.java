@@ -37,7 +37,7 @@ class SocialOnRealServersTest {
         String room = chat.createRoom(Set.of("ada", "bob"));
         chat.send(room, "ada", "hi");
         Likes likes = Likes.of(recipes, "main");
-        likes.like("ada", "tea");
+        likes.likeAll("ada", List.of("tea", "cake"));
         ArticleBoard board = ArticleBoard.of(recipes, "main");
         String article = board.post("ada", "title", "").id();
         Raffle raffle = Raffle.of(recipes, "main");
@@ -77,7 +77,8 @@ class SocialOnRealServersTest {
         assertThat(chat.leave(room, "bob") && chat.deleteRoom(room)).isTrue();
         assertThat(chat.rooms("ada", 9).items()).isEmpty();
         likes.unlike("ada", "tea");
-        assertThat(likes.count("tea")).isZero();
+        likes.eraseItem("cake");
+        assertThat(likes.count("tea") + likes.countLikedBy("ada")).isZero();
         assertThat(board.vote("ada", article, Vote.NONE)).isEqualTo(VoteResult.COUNTED);
         assertThat(board.delete(article) && users.remove(user)).isTrue();
         assertThat(raffle.draw("gold", 2)).containsExactly("ada");

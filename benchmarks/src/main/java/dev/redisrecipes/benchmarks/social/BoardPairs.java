@@ -9,7 +9,7 @@ import static dev.redisrecipes.benchmarks.social.SocialCalls.unique;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.benchmarks.MainCalls.Pair;
 import dev.redisrecipes.social.ArticleBoard;
-import dev.redisrecipes.social.Listing;
+import dev.redisrecipes.social.ArticleList;
 import dev.redisrecipes.social.NewArticle;
 import dev.redisrecipes.social.Vote;
 import dev.redisrecipes.social.VoteResult;
@@ -99,12 +99,12 @@ final class BoardPairs {
             i -> read(page(i))),
         new Pair(
             "ArticleBoard.list",
-            i -> board.list(Listing.byScore(), 10).items().size() == 10,
+            i -> board.list(ArticleList.byScore(), 10).items().size() == 10,
             "ZREVRANGE, then 10 HGETALL",
             i -> read(jedis.zrevrange("by-score", 0, 9))),
         new Pair(
             "ArticleBoard.count",
-            i -> board.count(Listing.byTime()) > 0,
+            i -> board.count(ArticleList.byTime()) > 0,
             "ZCARD",
             i -> jedis.zcard("by-time") > 0));
   }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.social.Article;
 import dev.redisrecipes.social.ArticleBoard;
+import dev.redisrecipes.social.ArticleList;
 import dev.redisrecipes.social.Chat;
 import dev.redisrecipes.social.Likes;
-import dev.redisrecipes.social.Listing;
 import dev.redisrecipes.social.Message;
 import dev.redisrecipes.social.NewArticle;
 import dev.redisrecipes.social.NewMessage;
@@ -79,7 +79,7 @@ final class SocialExhibit implements Exhibit {
         .containsExactly("own", "unread", "read");
 
     ArticleBoard board = ArticleBoard.of(recipes, "news");
-    assertThat(board.list(Listing.byScore().inGroup("java"), 9).items())
+    assertThat(board.list(ArticleList.byScore().inGroup("java"), 9).items())
         .extracting(Article::downVotes)
         .containsExactly(1L);
     assertThat(board.vote("bob", "locks", Vote.DOWN)).isEqualTo(VoteResult.UNCHANGED);

@@ -7,27 +7,27 @@ import com.google.common.primitives.Shorts;
 import dev.redisrecipes.spi.Limits;
 
 /** One of the lists of an {@link ArticleBoard}: an order, over all articles or those of a group. */
-public final class Listing {
+public final class ArticleList {
   private final char order;
   private final String group;
 
-  private Listing(char order, String group) {
+  private ArticleList(char order, String group) {
     this.order = order;
     this.group = group;
   }
 
   /** Highest score first, and among equals the newest. */
-  public static Listing byScore() {
-    return new Listing('s', "");
+  public static ArticleList byScore() {
+    return new ArticleList('s', "");
   }
 
   /** Newest first. */
-  public static Listing byTime() {
-    return new Listing('t', "");
+  public static ArticleList byTime() {
+    return new ArticleList('t', "");
   }
 
-  public Listing inGroup(String group) {
-    return new Listing(order, Limits.name(group, "group"));
+  public ArticleList inGroup(String group) {
+    return new ArticleList(order, Limits.name(group, "group"));
   }
 
   /** What its members in the index begin with. */
