@@ -12,12 +12,15 @@ import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,12 +35,9 @@ record Feeds(Spread spread, int homeSize, boolean withOwnPosts) {
   private static final byte[] START = {};
   private static final int MOST_IN_A_READ = 1000;
 
-  /** The newest refs after a position, and those among their authors who are no longer followed. */
-  private record Stretch(List<PostRef> refs, Set<String> unfollowed) {}
-
   private interface Source {
-    /** Returns fewer than {@code count} refs only at the end. */
-    Stretch read(byte[] after, int count);
+    /** The newest refs after a position. They are fewer than {@code count} only at the end. */
+    List<PostRef> read(byte[] after, int count);
   }
 
   Page<Post> profile(String user, int limit, @Nullable String cursor) {
@@ -45,28 +45,33 @@ record Feeds(Spread spread, int homeSize, boolean withOwnPosts) {
         spread.key(PROFILE, user),
         limit,
         cursor,
-        (after, count) ->
-            new Stretch(PostRef.allOf(spread.read(readProfile(user, after, count))), Set.of()));
+        (after, count) -> PostRef.allOf(spread.read(readProfile(user, after, count))),
+        refs -> new Posts(spread).resolve(Effect.READ, refs));
   }
 
   Page<Post> home(String user, int limit, @Nullable String cursor) {
     Key home = spread.key(HOME, user);
-    return page(home, limit, cursor, (after, count) -> readHome(user, home, after, count));
+    return page(
+        home,
+        limit,
+        cursor,
+        (after, count) -> readHome(user, home, after, count),
+        refs -> resolveFollowed(user, refs));
   }
 
-  private Page<Post> page(Key list, int limit, @Nullable String cursor, Source source) {
+  private Page<Post> page(
+      Key list,
+      int limit,
+      @Nullable String cursor,
+      Source source,
+      Function<List<PostRef>, Map<PostRef, byte[]>> resolve) {
     byte[] after =
         cursor == null ? START : Cursors.decode(list.toString(), cursor, PostRef.LEAST_BYTES);
     byte[] lastShown = after;
     List<Post> posts = new ArrayList<>();
     for (int count = Cursors.pageSize(limit) + 1; ; count = Math.min(2 * count, MOST_IN_A_READ)) {
-      Stretch stretch = source.read(after, count);
-      List<PostRef> followed =
-          stretch.refs().stream()
-              .filter(ref -> !stretch.unfollowed().contains(ref.author))
-              .toList();
-      for (Map.Entry<PostRef, byte[]> each :
-          new Posts(spread).resolve(Effect.READ, followed).entrySet()) {
+      List<PostRef> refs = source.read(after, count);
+      for (Map.Entry<PostRef, byte[]> each : resolve.apply(refs).entrySet()) {
         if (posts.size() == limit) {
           return new Page<>(posts, Optional.of(Cursors.encode(list.toString(), lastShown)));
         }
@@ -74,33 +79,59 @@ record Feeds(Spread spread, int homeSize, boolean withOwnPosts) {
             .ifPresent(posts::add);
         lastShown = each.getKey().bytes;
       }
-      if (stretch.refs().size() < count) {
+      if (refs.size() < count) {
         return new Page<>(posts, Optional.empty());
       }
-      after = stretch.refs().get(count - 1).bytes;
+      after = refs.get(count - 1).bytes;
     }
   }
 
-  private Stretch readHome(String user, Key home, byte[] after, int count) {
-    Key following = spread.key(Follows.FOLLOWING, user);
+  /** The stored posts of authors who are still followed, in one round trip. */
+  private Map<PostRef, byte[]> resolveFollowed(String user, List<PostRef> refs) {
+    if (refs.isEmpty()) {
+      return Map.of();
+    }
+    Call follows = Call.command(Effect.READ, "ZMSCORE").key(spread.key(Follows.FOLLOWING, user));
+    Set<String> authors = new LinkedHashSet<>(Lists.transform(refs, ref -> ref.author));
+    authors.forEach(follows::arg);
+    Posts.Lookup lookup = new Posts(spread).lookUp(Lists.transform(refs, ref -> ref.id));
+    List<Call> calls = lookup.calls(Effect.READ);
+    calls.add(follows);
+    List<Reply> replies = spread.readAll(calls);
+    Iterator<Reply> scores = replies.get(calls.size() - 1).items().iterator();
+    Set<String> unfollowed = new HashSet<>();
+    for (String author : authors) {
+      if (scores.next().isNil() && !author.equals(user)) {
+        unfollowed.add(author);
+      }
+    }
+    Map<PostRef, byte[]> posts = Posts.alive(refs, lookup.found(replies));
+    posts.keySet().removeIf(ref -> unfollowed.contains(ref.author));
+    return posts;
+  }
+
+  private List<PostRef> readHome(String user, Key home, byte[] after, int count) {
     Key merged = spread.key(MERGED, user);
-    Reply reply =
-        spread.read(READ_HOME.call(home, following, merged).arg(after).arg(count).arg(homeSize));
-    List<PostRef> delivered = PostRef.allOf(reply.get(0));
-    Set<String> unfollowed = new HashSet<>(Bulk.texts(reply.get(2)));
-    Set<String> authors = new HashSet<>(Bulk.texts(reply.get(1)));
+    Call stretch =
+        after.length == 0
+            ? Call.command(Effect.READ, "LRANGE")
+                .key(home)
+                .arg(0)
+                .arg(Math.min(count, homeSize) - 1)
+            : READ_HOME.call(home).arg(after).arg(count).arg(homeSize);
+    Call popular = Call.command(Effect.READ, "ZRANGE").key(merged).arg(0).arg(MOST_IN_A_READ);
+    List<Reply> replies = spread.readAll(List.of(stretch, popular));
+    List<PostRef> delivered = PostRef.allOf(replies.get(0));
+    Set<String> authors = new HashSet<>(Bulk.texts(replies.get(1)));
     if (authors.size() > MOST_IN_A_READ) {
       Relation follows = new Follows(spread).relation();
-      authors =
-          follows.among(
-              following, Bulk.everyPage(next -> follows.page(merged, MOST_IN_A_READ, next)));
+      authors.addAll(Bulk.everyPage(next -> follows.page(merged, MOST_IN_A_READ, next)));
     }
-    authors.removeAll(unfollowed);
     if (withOwnPosts) {
       authors.add(user);
     }
     if (authors.isEmpty()) {
-      return new Stretch(delivered, unfollowed);
+      return delivered;
     }
     NavigableSet<PostRef> newest = new TreeSet<>(delivered);
     for (List<String> some : Iterables.partition(authors, 100)) {
@@ -111,7 +142,7 @@ record Feeds(Spread spread, int homeSize, boolean withOwnPosts) {
         newest.pollFirst();
       }
     }
-    return new Stretch(List.copyOf(newest.descendingSet()), unfollowed);
+    return List.copyOf(newest.descendingSet());
   }
 
   private Call readProfile(String author, byte[] after, int count) {

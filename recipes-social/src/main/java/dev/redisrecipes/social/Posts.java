@@ -90,32 +90,50 @@ record Posts(Spread spread) {
             refs, ref -> ERASE.call(spread.partitionOf(ref.id), key(ref.id)).arg(ref.header())));
   }
 
-  /** The stored posts that exist, by id. */
-  Map<String, byte[]> read(Effect effect, List<String> ids) {
-    List<List<String>> batches = spread.batches(ids, id -> id, MOST_IN_A_READ);
-    List<Call> calls = new ArrayList<>();
-    for (List<String> batch : batches) {
-      Key posts = spread.partitionOf(batch.get(0)).part("post");
-      Call call = Call.command(effect, "MGET");
-      batch.forEach(id -> call.key(posts.part(id)));
-      calls.add(call);
+  /** A read of posts, whose calls can share a round trip with others that follow them. */
+  record Lookup(Spread spread, List<List<String>> batches) {
+    List<Call> calls(Effect effect) {
+      List<Call> calls = new ArrayList<>();
+      for (List<String> batch : batches) {
+        Key posts = spread.partitionOf(batch.get(0)).part("post");
+        Call call = Call.command(effect, "MGET");
+        batch.forEach(id -> call.key(posts.part(id)));
+        calls.add(call);
+      }
+      return calls;
     }
-    Iterator<Reply> replies = spread.readAll(calls).iterator();
-    Map<String, byte[]> found = new HashMap<>();
-    for (List<String> batch : batches) {
-      Reply posts = replies.next();
-      for (int i = 0; i < batch.size(); i++) {
-        if (!posts.get(i).isNil()) {
-          found.put(batch.get(i), posts.get(i).asBytes());
+
+    Map<String, byte[]> found(List<Reply> replies) {
+      Iterator<Reply> reply = replies.iterator();
+      Map<String, byte[]> found = new HashMap<>();
+      for (List<String> batch : batches) {
+        Reply posts = reply.next();
+        for (int i = 0; i < batch.size(); i++) {
+          if (!posts.get(i).isNil()) {
+            found.put(batch.get(i), posts.get(i).asBytes());
+          }
         }
       }
+      return found;
     }
-    return found;
+  }
+
+  Lookup lookUp(List<String> ids) {
+    return new Lookup(spread, spread.batches(ids, id -> id, MOST_IN_A_READ));
+  }
+
+  /** The stored posts that exist, by id. */
+  Map<String, byte[]> read(Effect effect, List<String> ids) {
+    Lookup lookup = lookUp(ids);
+    return lookup.found(spread.readAll(lookup.calls(effect)));
   }
 
   /** The stored posts of the refs that still stand for one, in their order. */
   Map<PostRef, byte[]> resolve(Effect effect, List<PostRef> refs) {
-    Map<String, byte[]> byId = read(effect, Lists.transform(refs, ref -> ref.id));
+    return alive(refs, read(effect, Lists.transform(refs, ref -> ref.id)));
+  }
+
+  static Map<PostRef, byte[]> alive(List<PostRef> refs, Map<String, byte[]> byId) {
     Map<PostRef, byte[]> alive = new LinkedHashMap<>();
     for (PostRef ref : refs) {
       byte[] post = byId.get(ref.id);
