@@ -7,6 +7,7 @@ import dev.redisrecipes.spi.Script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
@@ -34,7 +35,8 @@ final class Compactor {
   }
 
   private final Partition partition;
-  private final Lock planning = new ReentrantLock();
+  private final Lock planning = new ReentrantLock(true);
+  private final AtomicLong roundsEnded = new AtomicLong();
 
   Compactor(Partition partition) {
     this.partition = partition;
@@ -61,9 +63,15 @@ final class Compactor {
    * segments.
    */
   private boolean round(boolean waits) {
+    long endedBefore = roundsEnded.get();
     if (waits) {
       planning.lock();
     } else if (!planning.tryLock()) {
+      return false;
+    }
+    if (roundsEnded.get() != endedBefore) {
+      // The round that this writer waited for has done its work.
+      planning.unlock();
       return false;
     }
     List<Merge> large = new ArrayList<>();
@@ -91,6 +99,7 @@ final class Compactor {
       }
       small.forEach(this::merge);
     } finally {
+      roundsEnded.incrementAndGet();
       planning.unlock();
     }
     // Redis keeps others off these runs, so this JVM's other writers can go on merging the rest.

@@ -37,7 +37,10 @@ final class Partition {
 
   final Backend backend;
   final Key key;
-  private final Lock syncing = new ReentrantLock();
+
+  /** Fair, or one thread would sync again and again while those that it has served still wait. */
+  private final Lock syncing = new ReentrantLock(true);
+
   private final AtomicLong syncsBegun = new AtomicLong();
   private long lastCompleteSync;
   private long lastFailedSync;
