@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.Hashing;
-import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.RefusedException;
 import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.spi.Backend;
@@ -12,6 +11,7 @@ import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Limits;
+import dev.redisrecipes.spi.Progress;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import dev.redisrecipes.spi.StoredSettings;
@@ -101,8 +101,7 @@ final class Rows {
       } catch (ValueTakenException e) {
         first = requireNonNullElse(first, e);
       } catch (UnavailableException e) {
-        throw new OutcomeUnknownException(
-            "Only a part of the records may be written. " + e.getMessage(), e);
+        throw Progress.failure(true, e);
       }
     }
     if (first != null) {

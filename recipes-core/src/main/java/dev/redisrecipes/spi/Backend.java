@@ -6,7 +6,6 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.Codec;
-import dev.redisrecipes.OutcomeUnknownException;
 import dev.redisrecipes.RecipesException;
 import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.internal.Engine;
@@ -100,12 +99,9 @@ public final class Backend {
       return replies;
     } catch (RecipesException e) {
       requests.forEach(Request::awaitEnd);
-      if (e instanceof UnavailableException
-          && requests.stream().anyMatch(Request::mayHaveWritten)) {
-        throw new OutcomeUnknownException(
-            "Only a part of the work may be done. " + e.getMessage(), e);
-      }
-      throw e;
+      throw e instanceof UnavailableException outage
+          ? Progress.failure(requests.stream().anyMatch(Request::mayHaveWritten), outage)
+          : e;
     }
   }
 

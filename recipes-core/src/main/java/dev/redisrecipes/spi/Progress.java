@@ -2,6 +2,7 @@ package dev.redisrecipes.spi;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.redisrecipes.OutcomeUnknownException;
+import dev.redisrecipes.RecipesException;
 import dev.redisrecipes.UnavailableException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,9 +36,15 @@ public final class Progress {
     try {
       steps.run();
     } catch (UnavailableException e) {
-      throw hasWritten
-          ? new OutcomeUnknownException("Only a part of the work is done. " + e.getMessage(), e)
-          : e;
+      throw failure(hasWritten, e);
     }
+  }
+
+  /** An outage as the caller should see it, given whether an earlier step may have written. */
+  public static RecipesException failure(boolean hasWritten, UnavailableException outage) {
+    return hasWritten
+        ? new OutcomeUnknownException(
+            "Only a part of the work may be done. " + outage.getMessage(), outage)
+        : outage;
   }
 }

@@ -12,6 +12,7 @@ import dev.redisrecipes.spi.Call;
 import dev.redisrecipes.spi.Effect;
 import dev.redisrecipes.spi.Key;
 import dev.redisrecipes.spi.Limits;
+import dev.redisrecipes.spi.Progress;
 import dev.redisrecipes.spi.Reply;
 import dev.redisrecipes.spi.Script;
 import dev.redisrecipes.spi.StoredSettings;
@@ -211,7 +212,7 @@ public final class Autocomplete {
         refill(reply.get(2));
       }
     } catch (UnavailableException e) {
-      throw Batches.partly(done > 0, e);
+      throw Progress.failure(done > 0, e);
     }
     return found;
   }

@@ -2,9 +2,6 @@ package dev.redisrecipes.search;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.util.concurrent.Futures;
-import dev.redisrecipes.OutcomeUnknownException;
-import dev.redisrecipes.RecipesException;
-import dev.redisrecipes.UnavailableException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -70,13 +67,5 @@ final class Batches {
         return ahead.isEmpty() ? endOfData() : Futures.getUnchecked(ahead.remove());
       }
     };
-  }
-
-  /** A failure as the caller should see it, given whether earlier pieces have been applied. */
-  static RecipesException partly(boolean someApplied, UnavailableException failure) {
-    return someApplied
-        ? new OutcomeUnknownException(
-            "Only a part of the work is done. " + failure.getMessage(), failure)
-        : failure;
   }
 }

@@ -8,6 +8,7 @@ import dev.redisrecipes.Recipes;
 import dev.redisrecipes.UnavailableException;
 import dev.redisrecipes.spi.Backend;
 import dev.redisrecipes.spi.Limits;
+import dev.redisrecipes.spi.Progress;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
@@ -226,7 +227,7 @@ public final class SearchIndex {
         }
       }
     } catch (UnavailableException e) {
-      throw Batches.partly(someApplied, e);
+      throw Progress.failure(someApplied, e);
     }
     return found;
   }
