@@ -8,9 +8,6 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.xml.XmlEscapers;
 import com.google.errorprone.annotations.FormatMethod;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +20,7 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Draws the rates of the manual's tables, so that each figure is written down once. */
-public final class Chart {
+final class Chart {
   private static final Pattern RATIO = Pattern.compile("\\**(\\d+(?:\\.\\d+)?)\\**(×.*)?");
   private static final int LEFT = 330;
   private static final int WIDTH = 520;
@@ -36,12 +33,6 @@ public final class Chart {
 
   private Chart() {}
 
-  /** Takes the page, and writes the picture beside it. */
-  public static void main(String[] args) throws IOException {
-    Path page = Path.of(args[0]);
-    Files.writeString(page.resolveSibling("benchmarks.svg"), of(Files.readAllLines(page)));
-  }
-
   static String of(List<String> page) {
     List<Map<String, String>> rows = rows(page);
     Chart chart = new Chart();
@@ -53,7 +44,10 @@ public final class Chart {
           && target.isPresent()
           && row.getOrDefault("per second", "").matches("[\\d,]+")) {
         String label =
-            row.get("scenario") + ": " + requireNonNull(row.get("work")).split("[,;]", 2)[0];
+            row.get("scenario")
+                + ": "
+                + requireNonNull(row.get("work")).split("[;,] ", 2)[0]
+                + (row.containsKey("threads") ? ", on " + row.get("threads") : "");
         chart.line(label, DoubleStream.of(ratio.getAsDouble()), target.getAsDouble());
       }
     }
