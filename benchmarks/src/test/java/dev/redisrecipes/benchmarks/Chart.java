@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Draws the rates of the manual's tables, so that each figure is written down once. */
 final class Chart {
   private static final Pattern RATIO = Pattern.compile("\\**(\\d+(?:\\.\\d+)?)\\**(×.*)?");
-  private static final int LEFT = 330;
+  private static final int LEFT = 400;
   private static final int WIDTH = 520;
   private static final int LINE = 20;
   private static final double LEAST = 1 / 16.0;
@@ -46,8 +46,8 @@ final class Chart {
         String label =
             row.get("scenario")
                 + ": "
-                + requireNonNull(row.get("work")).split("[;,] ", 2)[0]
-                + (row.containsKey("threads") ? ", on " + row.get("threads") : "");
+                + requireNonNull(row.get("work"))
+                + (row.containsKey("threads") ? "; threads: " + row.get("threads") : "");
         chart.line(label, DoubleStream.of(ratio.getAsDouble()), target.getAsDouble());
       }
     }
@@ -100,7 +100,7 @@ final class Chart {
     double[] all = ratios.toArray();
     draw(
         "<text x='%d' y='%d' text-anchor='end'>%s</text>",
-        LEFT - 12, y + 4, XmlEscapers.xmlContentEscaper().escape(Ascii.truncate(label, 52, "…")));
+        LEFT - 12, y + 4, XmlEscapers.xmlContentEscaper().escape(Ascii.truncate(label, 60, "…")));
     for (double ratio : all) {
       draw(
           "<circle cx='%d' cy='%d' r='5' fill='%s' opacity='%s'/>",
