@@ -3,6 +3,7 @@ package dev.redisrecipes.proof.work;
 import static dev.redisrecipes.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.web.SessionStore;
 import dev.redisrecipes.web.ShoppingCart;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Logins implements Workload {
   private final Set<String> live = ConcurrentHashMap.newKeySet();
   private final Set<String> ended = ConcurrentHashMap.newKeySet();
+  private final Set<String> guests = ConcurrentHashMap.newKeySet();
   private final Ledger merges = new Ledger("merges");
 
   @Override
@@ -21,6 +23,7 @@ final class Logins implements Workload {
     ShoppingCart carts = ShoppingCart.of(client, "shop");
     return random -> {
       SessionStore.Started guest = sessions.startGuest();
+      guests.add(guest.token());
       carts.ofLogin(sessions, guest.login()).add("tea", 1);
       merges.attempt(Ledger.newId(), () -> carts.merge(sessions, guest.login(), "ada"));
       assertThat(sessions.logOut(guest.token())).as("the login was there to end").isTrue();
@@ -45,6 +48,7 @@ final class Logins implements Workload {
 
   @Override
   public void tidy(Recipes client) {
+    Sets.difference(guests, ended).forEach(sessions(client)::logOut);
     sessions(client).endAll("ada");
     ShoppingCart.of(client, "shop").ofUser("ada").clear();
   }
