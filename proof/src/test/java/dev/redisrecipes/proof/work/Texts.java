@@ -21,9 +21,13 @@ final class Texts implements Workload {
     SearchIndex index = SearchIndex.of(client, "notes");
     Autocomplete completions = Autocomplete.of(client, "words");
     return random -> {
+      // Few words, or the analysis's cache of 65,536 would fill so slowly that it looked like a
+      // leak.
+      String word = "w" + random.nextInt(500);
       String id =
-          documents.write(each -> index.put(Document.of(each).text("body", "note w" + each)));
-      assertThat(index.search("w" + id).ids()).containsExactly(id);
+          documents.write(
+              each -> index.put(Document.of(each).text("body", "note " + word).tag("id", each)));
+      assertThat(index.search(Query.parse(word).tag("id", id)).ids()).containsExactly(id);
       words.write(completions::add);
     };
   }
