@@ -18,7 +18,7 @@ final class Texts implements Workload {
 
   @Override
   public Step join(Recipes client) {
-    SearchIndex index = SearchIndex.of(client, "notes");
+    SearchIndex index = index(client);
     Autocomplete completions = Autocomplete.of(client, "words");
     return random -> {
       // Few words, or the analysis's cache of 65,536 would fill so slowly that it looked like a
@@ -34,7 +34,7 @@ final class Texts implements Workload {
 
   @Override
   public void check(Recipes client) {
-    SearchIndex index = SearchIndex.of(client, "notes");
+    SearchIndex index = index(client);
     Query notes = Query.parse("note").limit(1000);
     List<String> found =
         Workload.everyPage(
@@ -48,8 +48,13 @@ final class Texts implements Workload {
 
   @Override
   public void tidy(Recipes client) {
-    SearchIndex.of(client, "notes").drop();
+    index(client).drop();
     Autocomplete.of(client, "words").clear();
+  }
+
+  /** With a cache that is full within the soak's first rounds. */
+  private static SearchIndex index(Recipes client) {
+    return SearchIndex.builder(client, "notes").cacheBytes(128 << 10).build();
   }
 
   private static Page<String> page(Results results) {
