@@ -45,7 +45,7 @@ final class ClusterHavoc extends Havoc {
   }
 
   @Override
-  void demote(Shard former) {}
+  void hurry(Shard shard) {}
 
   @Override
   boolean agreesOn(Shard shard) {

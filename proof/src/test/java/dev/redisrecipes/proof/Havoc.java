@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientType;
 import redis.clients.jedis.params.ClientKillParams;
@@ -46,8 +45,10 @@ abstract class Havoc implements AutoCloseable {
   /** Begins a failover as an operator would. */
   abstract void orderFailover(Shard shard);
 
-  /** Makes a former primary follow its successor, where the deployment would be slow to. */
-  abstract void demote(Shard former);
+  /**
+   * Helps a shard to become as it is given, if the deployment has decided so and is slow to act.
+   */
+  abstract void hurry(Shard shard);
 
   /** Whether all of the deployment knows this shard as it is. */
   abstract boolean agreesOn(Shard shard);
@@ -90,17 +91,24 @@ abstract class Havoc implements AutoCloseable {
     Uninterruptibles.sleepUninterruptibly(duration);
   }
 
-  /** The shards as they stand, once each is whole. A busy machine can cause a failover unasked. */
+  /**
+   * The shards as they stand, once each is whole. On a busy machine a failover can come unasked, or
+   * be called off.
+   */
   final List<Shard> shards() {
     shards.replaceAll(
         shard ->
             eventually()
                 .ignoreExceptions()
-                .until(
-                    () -> Stream.of(shard, swapped(shard)).filter(this::isWhole).findAny(),
-                    Optional::isPresent)
+                .until(() -> wholeEitherWay(shard), Optional::isPresent)
                 .orElseThrow());
     return shards;
+  }
+
+  private Optional<Shard> wholeEitherWay(Shard shard) {
+    List<Shard> ways = List.of(shard, swapped(shard));
+    ways.forEach(this::hurry);
+    return ways.stream().filter(this::isWhole).findAny();
   }
 
   private Shard anyShard() {
@@ -114,8 +122,7 @@ abstract class Havoc implements AutoCloseable {
     last(ofMillis(500));
     revive.accept(shard.primary());
     last(ofMillis(500));
-    demote(shard);
-    eventually().ignoreExceptions().until(() -> isWhole(swapped(shard)));
+    shards();
   }
 
   private void pause(RedisProcess server) {
@@ -125,9 +132,8 @@ abstract class Havoc implements AutoCloseable {
   }
 
   private void restartReplica() {
-    Shard shard = anyShard();
-    shard.replica().restart();
-    eventually().ignoreExceptions().until(() -> isWhole(shard));
+    anyShard().replica().restart();
+    shards();
   }
 
   private boolean isWhole(Shard shard) {

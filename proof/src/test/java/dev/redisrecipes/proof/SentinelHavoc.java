@@ -7,6 +7,7 @@ import static dev.redisrecipes.testing.Servers.ask;
 import dev.redisrecipes.embedded.Fault;
 import dev.redisrecipes.embedded.junit.RedisProcess;
 import dev.redisrecipes.testing.SentinelDeployment;
+import dev.redisrecipes.testing.Servers;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,9 +40,12 @@ final class SentinelHavoc extends Havoc {
   }
 
   @Override
-  void demote(Shard former) {
-    eventually().until(() -> allName(former.replica()));
-    ask(former.primary(), jedis -> jedis.replicaof("127.0.0.1", former.replica().port()));
+  void hurry(Shard shard) {
+    if (allName(shard.primary())
+        && Servers.isPrimary(shard.primary())
+        && Servers.isPrimary(shard.replica())) {
+      ask(shard.replica(), jedis -> jedis.replicaof("127.0.0.1", shard.primary().port()));
+    }
   }
 
   @Override
