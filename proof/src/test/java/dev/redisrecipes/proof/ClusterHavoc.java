@@ -3,6 +3,7 @@ package dev.redisrecipes.proof;
 import static dev.redisrecipes.testing.Servers.ask;
 import static java.time.Duration.ofMillis;
 
+import com.google.common.base.Splitter;
 import dev.redisrecipes.embedded.Fault;
 import dev.redisrecipes.embedded.junit.RedisProcess;
 import dev.redisrecipes.testing.ClusterDeployment;
@@ -50,6 +51,7 @@ final class ClusterHavoc extends Havoc {
   @Override
   boolean agreesOn(Shard shard) {
     String primary = ask(shard.primary(), Jedis::clusterMyId);
+    List<String> owners = owners(ask(shard.primary(), Jedis::clusterNodes));
     return Stream.concat(deployment.primaries.stream(), deployment.replicas.stream())
         .allMatch(
             node ->
@@ -59,7 +61,8 @@ final class ClusterHavoc extends Havoc {
                       String nodes = jedis.clusterNodes();
                       return jedis.clusterInfo().contains("cluster_state:ok")
                           && nodes.contains("slave " + primary)
-                          && !nodes.contains("fail");
+                          && !nodes.contains("fail")
+                          && owners(nodes).equals(owners);
                     }));
   }
 
@@ -68,7 +71,7 @@ final class ClusterHavoc extends Havoc {
    * rest.
    */
   private void moveSlots() {
-    List<Shard> shards = shards();
+    List<Shard> shards = List.copyOf(shards());
     for (int i = 0; i < shards.size(); i++) {
       RedisProcess from = shards.get(i).primary();
       RedisProcess to = shards.get((i + 1) % shards.size()).primary();
@@ -80,7 +83,20 @@ final class ClusterHavoc extends Havoc {
       last(ofMillis(200));
       moves.forEach(Migration::finish);
       shards.forEach(shard -> moves.forEach(move -> move.announceTo(shard.primary())));
+      // The replicas must hear of this move before the next one raises another epoch.
+      shards();
     }
+  }
+
+  /** Each primary's id, epoch and slots. The others elect no replica that has these wrong. */
+  private static List<String> owners(String nodes) {
+    return nodes
+        .lines()
+        .map(line -> Splitter.on(' ').splitToList(line))
+        .filter(fields -> fields.get(2).contains("master"))
+        .map(fields -> fields.get(0) + " " + fields.get(6) + fields.subList(8, fields.size()))
+        .sorted()
+        .toList();
   }
 
   private List<Integer> slotsInUse(RedisProcess node) {

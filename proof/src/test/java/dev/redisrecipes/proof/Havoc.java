@@ -3,6 +3,7 @@ package dev.redisrecipes.proof;
 import static dev.redisrecipes.testing.Eventually.eventually;
 import static dev.redisrecipes.testing.Servers.ask;
 import static java.time.Duration.ofMillis;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.redisrecipes.embedded.junit.RedisProcess;
@@ -58,9 +59,7 @@ abstract class Havoc implements AutoCloseable {
         new Fault(
             "kill a primary",
             () -> failOver(shard -> shard.primary().kill(), RedisProcess::restart)),
-        new Fault(
-            "freeze a primary until it is replaced",
-            () -> failOver(shard -> Servers.pause(shard.primary()), Servers::resume)),
+        new Fault("freeze a primary until it is replaced", () -> freeze(anyShard())),
         new Fault("order a failover", () -> failOver(this::orderFailover, former -> {})),
         new Fault("pause a primary", () -> pause(anyShard().primary())),
         new Fault("pause a replica", () -> pause(anyShard().replica())),
@@ -122,6 +121,20 @@ abstract class Havoc implements AutoCloseable {
     last(ofMillis(500));
     revive.accept(shard.primary());
     last(ofMillis(500));
+    shards();
+  }
+
+  /**
+   * The election is Redis's own affair, so a primary that nobody replaces just has a long pause.
+   */
+  private void freeze(Shard shard) {
+    long end = System.nanoTime() + SECONDS.toNanos(15);
+    Servers.pause(shard.primary());
+    eventually()
+        .ignoreExceptions()
+        .until(() -> System.nanoTime() - end > 0 || Servers.isPrimary(shard.replica()));
+    last(ofMillis(500));
+    Servers.resume(shard.primary());
     shards();
   }
 
