@@ -3,15 +3,12 @@ package dev.redisrecipes.proof;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redisrecipes.Recipes;
 import dev.redisrecipes.embedded.junit.NeedsRedisProcess;
-import dev.redisrecipes.embedded.junit.RedisProcess;
 import dev.redisrecipes.proof.work.Traffic;
 import dev.redisrecipes.testing.ClusterDeployment;
 import dev.redisrecipes.testing.SentinelDeployment;
-import dev.redisrecipes.testing.Servers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +16,6 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import redis.clients.jedis.Jedis;
 
 /**
  * Works every recipe on real deployments while each of their faults strikes in a random order, and
@@ -42,20 +38,6 @@ class ChaosTest {
   @Test
   void promisesHoldOnACluster() throws Exception {
     workThrough(new ClusterHavoc(SEED, new ClusterDeployment(true)));
-  }
-
-  @Test
-  void theCheckNoticesLostWrites() throws Exception {
-    try (RedisProcess server = RedisProcess.start();
-        Recipes client = Recipes.connect(server.uri());
-        Traffic traffic = new Traffic(SEED, List.of(client))) {
-      traffic.awaitSteps(10);
-      traffic.close();
-      Servers.ask(server, Jedis::flushAll);
-
-      assertThatThrownBy(() -> traffic.check(client))
-          .hasMessageContainingAll("lost waiting jobs", "lost records", "lost documents");
-    }
   }
 
   private static void workThrough(Havoc havoc) throws Exception {

@@ -28,7 +28,9 @@ final class Holds {
     long from = System.nanoTime();
     long nanos = MILLISECONDS.toNanos(random.nextInt(30) == 0 ? 1_500 : random.nextInt(20));
     long to = from;
-    for (long now = from; now - from <= nanos && isHeld.getAsBoolean(); now = System.nanoTime()) {
+    for (long now = from;
+        (to == from || now - from <= nanos) && isHeld.getAsBoolean();
+        now = System.nanoTime()) {
       to = now + 1;
       LockSupport.parkNanos(MILLISECONDS.toNanos(2));
     }
